@@ -1,0 +1,1 @@
+"""Turn Abstract Meaning Representation graphs into English."""

@@ -1,0 +1,1 @@
+"""AMR graphs: reading, linearising, restoring and Smatch."""

@@ -1,0 +1,1 @@
+"""The one search, and generation on top of it."""

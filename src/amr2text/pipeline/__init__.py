@@ -1,0 +1,1 @@
+"""The plan, the keyed store, and the stages that Snakemake runs."""

@@ -1,0 +1,1 @@
+"""Sentences: markup, JAMR tokens and detokenising."""
