@@ -1,0 +1,87 @@
+"""From the `corpus` setting to the files of each split."""
+
+import glob
+import os
+from pathlib import Path
+
+from amr2text.corpus import ldc, little_prince
+from amr2text.errors import UserError
+from amr2text.settings.base import Settings
+from amr2text.settings.corpus import SPLITS, Corpus, FileCorpus, LdcCorpus, Split
+
+STARTER = Path(__file__).resolve().parent / "starter"
+
+
+class Source(Settings):
+    """All that a job needs to read one split."""
+
+    split: Split
+    """The split that these files make up."""
+
+    files: list[Path]
+    """Absolute paths, in reading order."""
+
+    span: tuple[int, int | None] = (0, None)
+    """Which of the files' graphs belong to the split: the bounds of a slice."""
+
+    release: str | None = None
+    """The catalogue number, if the files are an LDC release."""
+
+    expected: int | None = None
+    """How many graphs that release is documented to have in this split."""
+
+    skip_invalid: bool = False
+    """Whether a bad graph is marked and passed over, or stops the run."""
+
+
+def locate(corpus: Corpus, *, cache: Path, downloads: Path | None, skip_invalid: bool) -> dict[Split, Source]:
+    """Find each split's files. What must be fetched or unpacked goes under `cache`, once.
+
+    `downloads` is a folder that already holds the files that would be fetched. It is only read.
+    """
+    cache = _absolute(cache)
+    if isinstance(corpus, LdcCorpus):
+        release, files = ldc.find(_absolute(corpus.ldc), alignments=corpus.alignments, cache=cache / "ldc")
+        sources = [
+            Source(split=split, files=files[split], release=release.name, expected=release.counts[split])
+            for split in SPLITS
+        ]
+    elif isinstance(corpus, FileCorpus):
+        sources = [Source(split=split, files=_files(getattr(corpus, split), split)) for split in SPLITS]
+    elif corpus == "little-prince":
+        book = little_prince.held_in(_absolute(downloads)) if downloads else little_prince.fetch(cache)
+        sources = [Source(split=split, files=[book], span=little_prince.SPANS[split]) for split in SPLITS]
+    else:
+        sources = [Source(split=split, files=[STARTER / f"{split}.txt"]) for split in SPLITS]
+    return {source.split: source.model_copy(update={"skip_invalid": skip_invalid}) for source in sources}
+
+
+def _absolute(path: Path) -> Path:
+    # Links keep their names, from which graphs without an id get theirs. Path.expanduser would
+    # raise on a name such as "~dev.txt".
+    return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
+
+
+def _files(paths: list[Path], split: Split) -> list[Path]:
+    files = []
+    for given in paths:
+        path = _absolute(given)
+        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where a parent is unreadable)
+            raise UserError(
+                f"corpus.{split}: {path} is a folder. Name its files, as in {given / '*.txt'}, "
+                "or write corpus: {ldc: PATH} for an LDC release."
+            )
+        matches = [path] if os.path.isfile(path) else _matches(given)  # noqa: PTH113
+        if not matches:
+            raise UserError(
+                f"corpus.{split}: there is no file {path}. "
+                "Correct the path; a relative one starts from the working directory."
+            )
+        files += matches
+    return files
+
+
+def _matches(pattern: Path) -> list[Path]:
+    """The files that a shell would give for a pattern: unlike Path.glob, no hidden ones."""
+    names = glob.glob(os.path.expanduser(pattern), recursive=True)  # noqa: PTH111, PTH207
+    return [path for name in sorted(names) if (path := Path(name).absolute()).is_file()]
