@@ -1,0 +1,1 @@
+"""Smatch: the share of triples that two graphs have in common."""

@@ -1,0 +1,162 @@
+"""An external program as a parser: one sentence a line in, one PENMAN graph for each out."""
+
+import contextlib
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from amr2text.amr.files import read_lines
+from amr2text.amr.restore import Parse, restore_penman
+from amr2text.errors import UserError
+from amr2text.settings.rescoring import CommandParser
+
+MAX_BYTES_A_SENTENCE = 1_000_000
+"""A program that writes more than this, its messages included, is taken to be looping."""
+
+_POLL_SECONDS = 0.2
+_QUOTED_BYTES = 1000
+_SNT = "# ::snt"
+
+
+@dataclass
+class _Answer:
+    """What the program wrote for one sentence."""
+
+    sentence: str | None = None
+    lines: list[str] = field(default_factory=list)
+
+
+class Command:
+    """Runs the program once for each call of `parse`."""
+
+    def __init__(self, settings: CommandParser) -> None:
+        self._settings = settings
+        self._name = f"The parser `{shlex.join(settings.command)}`"
+        if shutil.which(settings.command[0]) is None:
+            raise UserError(
+                f'{self._name} cannot start: "{settings.command[0]}" is not an executable program. '
+                "Check its path, and give each argument as its own item of the list."
+            )
+
+    def parse(self, sentences: Sequence[str]) -> list[Parse]:
+        """Give one parse a sentence, or raise UserError if graphs and sentences might not correspond."""
+        if not sentences:
+            return []
+        lines = [" ".join(sentence.split()) for sentence in sentences]
+        with tempfile.TemporaryDirectory(prefix="amr2text-parser-") as folder:
+            output = self._run(lines, Path(folder))
+            try:
+                answers = _split(read_lines(output))
+            except UserError as error:
+                raise UserError(f"{self._name} wrote nothing readable. {error}") from error
+        self._check(answers, lines)
+        return [_restore(answer) for answer in answers]
+
+    def _run(self, lines: Sequence[str], folder: Path) -> Path:
+        """Run the program to its end, and return the file of graphs."""
+        # Files rather than pipes: they cannot fill up, nor be held open by a child of the program.
+        source, target, messages = folder / "sentences.txt", folder / "graphs.txt", folder / "messages.txt"
+        source.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+        command = self._settings.command
+        arguments = [
+            word.replace("{input}", str(source)).replace("{output}", str(target)) for word in command
+        ]
+        printed = messages if any("{output}" in word for word in command) else target
+        with source.open("rb") as stdin, printed.open("ab") as stdout, messages.open("ab") as stderr:
+            try:
+                process = subprocess.Popen(
+                    arguments, stdin=stdin, stdout=stdout, stderr=stderr, start_new_session=True
+                )
+            except (OSError, ValueError) as error:
+                raise UserError(f"{self._name} cannot start: {error}. Check that it runs by hand.") from error
+        try:
+            fault = self._wait(process, [target, messages], len(lines) * MAX_BYTES_A_SENTENCE)
+        finally:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)  # its own group: the program and what it started
+            process.wait()
+        if fault:
+            raise UserError(f"{self._name} {fault}{_last_words(messages)}")
+        return target
+
+    def _wait(self, process: subprocess.Popen[bytes], files: Sequence[Path], max_bytes: int) -> str:
+        """Wait for the program, and say what went wrong, if anything."""
+        timeout = self._settings.timeout
+        deadline = time.monotonic() + timeout
+        while process.poll() is None:
+            if time.monotonic() > deadline:
+                return f"was stopped after {timeout:g} seconds. If it is only slow, raise `timeout`."
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(_POLL_SECONDS)
+            if sum(file.stat().st_size for file in files if file.exists()) > max_bytes:
+                return f"wrote more than {MAX_BYTES_A_SENTENCE:,} bytes a sentence. Check it for a loop."
+        if process.returncode < 0:
+            return f"was killed by signal {-process.returncode}. Check that it has enough memory."
+        if process.returncode > 0:
+            return f"failed with exit status {process.returncode}. Check that it runs by hand."
+        return ""
+
+    def _check(self, answers: Sequence[_Answer], lines: Sequence[str]) -> None:
+        """Refuse output that would pair a sentence with another's graph."""
+        if len(answers) != len(lines):
+            text = next((a.lines[0] for a in answers if a.lines and not a.lines[0].startswith("(")), None)
+            counted = f', counting text such as "{text[:80]}"' if text else ""
+            raise UserError(
+                f"{self._name} gave {len(answers)} graphs for {len(lines)} sentences{counted}. It must write "
+                "one graph a sentence, () where it fails, and its messages to standard error."
+            )
+        # Parsers may tokenise the sentence that they echo, so only another sentence's echo proves a shift.
+        sent = {_letters(line) for line in lines}
+        for number, (answer, line) in enumerate(zip(answers, lines, strict=True), 1):
+            if answer.sentence and (echo := _letters(answer.sentence)) != _letters(line) and echo in sent:
+                raise UserError(
+                    f'{self._name} gave the graph of "{answer.sentence}" for sentence {number}, "{line}". '
+                    "It must keep the order of its input."
+                )
+
+
+def _split(lines: Iterable[str]) -> list[_Answer]:
+    """Cut the output into answers by its layout, since a parser's brackets and quotes may not balance."""
+    answers: list[_Answer] = []
+    margin = None  # the indentation of the current graph, until a blank line or a comment
+    for line in lines:
+        text = line.strip()
+        indent = len(line) - len(line.lstrip())
+        if not text or text.startswith("#"):
+            margin = None
+            if text == _SNT or text.startswith(f"{_SNT} "):
+                answers.append(_Answer(sentence=text.removeprefix(_SNT).strip()))
+            continue
+        continues = text.startswith((":", ")", "/")) or (margin is not None and indent > margin)
+        if not answers or (answers[-1].lines and not continues):
+            answers.append(_Answer())
+        if not answers[-1].lines:
+            margin = indent
+        answers[-1].lines.append(text)
+    return answers
+
+
+def _restore(answer: _Answer) -> Parse:
+    text = " ".join(answer.lines)
+    if text.startswith("("):
+        return restore_penman(text)
+    reason = f'the parser wrote "{text[:80]}" in place of a graph' if text else "the parser wrote no graph"
+    return Parse(status="failed", tree=None, reason=reason)
+
+
+def _letters(sentence: str) -> str:
+    return "".join(filter(str.isalnum, sentence.casefold()))
+
+
+def _last_words(messages: Path) -> str:
+    with messages.open("rb") as file:
+        file.seek(max(0, messages.stat().st_size - _QUOTED_BYTES))
+        text = file.read().decode(errors="replace").strip()
+    return f" Its last messages:\n{text}" if text else ""

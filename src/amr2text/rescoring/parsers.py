@@ -1,0 +1,39 @@
+"""The parsers that rescoring can use."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+from amr2text.amr.restore import Parse
+from amr2text.errors import UserError
+from amr2text.rescoring.amrlib_folder import AmrlibModel
+from amr2text.rescoring.command import Command
+from amr2text.settings.rescoring import AmrlibParser, CommandParser, FolderParser
+
+
+class Parser(Protocol):
+    """Anything that turns sentences into graphs."""
+
+    def parse(self, sentences: Sequence[str]) -> list[Parse]:
+        """Give one parse a sentence, in order. A sentence that cannot be parsed gets a failed one."""
+
+
+def open_parser(parser: FolderParser | AmrlibParser | CommandParser) -> Parser:
+    """Load the parser that the settings describe."""
+    if isinstance(parser, CommandParser):
+        return Command(parser)
+    if isinstance(parser, AmrlibParser):
+        return AmrlibModel(parser.amrlib)
+    from amr2text.decoding.parser import ModelParser  # imports torch
+
+    return ModelParser.load(parser.folder)
+
+
+def parser_at(folder: Path) -> Parser:
+    """Load the parser in a folder, be it ours or amrlib's."""
+    if (folder / "amr2text.json").is_file():
+        return open_parser(FolderParser(folder=folder))
+    if (folder / "amrlib_meta.json").is_file():
+        return open_parser(AmrlibParser(amrlib=folder))
+    fault = "holds neither amr2text.json nor amrlib_meta.json" if folder.is_dir() else "is not a folder"
+    raise UserError(f"{folder} {fault}. Name the folder of an amr2text parser or of an unpacked amrlib one.")

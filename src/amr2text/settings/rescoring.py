@@ -1,0 +1,70 @@
+"""How a system's candidates are rescored."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Discriminator, Field, Tag, field_validator
+
+from amr2text.settings.base import Settings
+
+SmatchMethod = Literal["exact", "package"]
+
+
+class FolderParser(Settings):
+    """A parser that amr2text trained earlier."""
+
+    folder: Path
+    """The model folder, which holds amr2text.json."""
+
+
+class AmrlibParser(Settings):
+    """One of amrlib's parse_xfm models."""
+
+    amrlib: Path
+    """The unpacked model folder, which holds amrlib_meta.json."""
+
+
+class CommandParser(Settings):
+    """Any program that reads one sentence a line and writes one PENMAN graph for each."""
+
+    command: list[str] = Field(min_length=1)
+    """The program and its arguments, run without a shell. It uses standard input and output,
+    unless an argument holds {input} or {output}: these stand for files."""
+
+    timeout: float = Field(default=3600, gt=0)
+    """Seconds after which one run of the program is stopped."""
+
+    @field_validator("command", mode="before")
+    @classmethod
+    def _refuse_one_string(cls, command: Any) -> Any:
+        if isinstance(command, str):
+            raise ValueError("no shell is used: give a list of arguments, such as [python, parse.py]")
+        return command
+
+
+def _kind(parser: Any) -> str | None:
+    """Tell the kinds of parser apart, so that a mistake gets one message instead of four."""
+    if isinstance(parser, str):
+        return "name"
+    keys = dict(parser) if isinstance(parser, dict | Settings) else {}
+    return next((key for key in ("folder", "amrlib", "command") if key in keys), None)
+
+
+class RescoreSettings(Settings):
+    """Cycle rescoring: keep the candidate whose parse is closest to the input graph."""
+
+    parser: Annotated[
+        Annotated[str, Tag("name")]
+        | Annotated[FolderParser, Tag("folder")]
+        | Annotated[AmrlibParser, Tag("amrlib")]
+        | Annotated[CommandParser, Tag("command")],
+        Discriminator(
+            _kind,
+            custom_error_type="parser",
+            custom_error_message="Give a model's name, {folder: PATH}, {amrlib: PATH} or {command: [...]}",
+        ),
+    ]
+    """A model of this config with `task: parse`, or a parser from outside."""
+
+    smatch: SmatchMethod = "exact"
+    """`exact` finds the best alignment; `package` hill-climbs with smatch 1.0.4, as published work does."""
