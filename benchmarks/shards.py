@@ -3,7 +3,7 @@
     python benchmarks/shards.py --graphs 60000 600000 -- FILE...
 
 The corpus repeats the graphs of the given files, in a temporary folder. Each size runs in a fresh
-process, so that its peak memory is its own. Nothing in the reader is cached by graph or sentence.
+process, so that its peak memory is its own.
 """
 
 import argparse

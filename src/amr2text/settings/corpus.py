@@ -15,19 +15,26 @@ SPLITS: tuple[Split, ...] = get_args(Split)
 CorpusName = Literal["starter", "little-prince"]
 
 
+def _path(value: Any) -> Any:
+    if not value or not isinstance(value, str | Path):  # an empty one would mean the working directory
+        raise PydanticCustomError("path", "should be a path, not {given}", {"given": repr(value)})
+    return value
+
+
 def _listed(value: Any) -> Any:
     if not value:
         raise PydanticCustomError("no_files", "name at least one file of graphs")
-    return [value] if isinstance(value, str | Path) else value
+    return value if isinstance(value, list | tuple) else [value]
 
 
-Files = Annotated[list[Path], BeforeValidator(_listed)]
+GivenPath = Annotated[Path, BeforeValidator(_path)]
+Files = Annotated[list[GivenPath], BeforeValidator(_listed)]
 
 
 class LdcCorpus(Settings):
     """One of the LDC's AMR releases, with its official split."""
 
-    ldc: Path
+    ldc: GivenPath
     """The release's archive, or a folder at any level above its data."""
 
     alignments: bool = False
