@@ -11,7 +11,7 @@ from amr2text.text.abbreviations import ABBREVIATIONS
 from amr2text.text.markup import decode_entities
 
 LONGEST_CHUNK = 200
-"""The rules rescan a chunk after each split. A longer one is first cut at punctuation, to keep time linear."""
+"""The rules rescan a chunk after each split. A longer one is just cut at punctuation, in linear time."""
 
 
 def tokenize(sentence: str) -> str:
@@ -28,11 +28,13 @@ def tokenize(sentence: str) -> str:
 
 _BRACKETS = {"LRB": "(", "RRB": ")", "LSB": "[", "RSB": "]", "LCB": "{", "RCB": "}"}
 _BRACKET = re.compile(rf"-({'|'.join(_BRACKETS)})-", re.IGNORECASE)
+_STRETCH = re.compile(r"(?s).{1,1000}(?=\s|$)|.{1,1000}")  # NFKC is quadratic in a run of accents
 _CHARACTERS = str.maketrans(
     dict.fromkeys("‘’‚‛‹›`", "'")
     | dict.fromkeys("“”„‟«»", '"')
     | dict.fromkeys("–—", "--")
     | dict.fromkeys("*•", " * ")
+    | {"¿": " ¿ ", "¡": " ¡ "}
     | {"£": " GBP ", "œ": "oe", "Œ": "OE", "β": "ß"}
 )
 _SPACING = [
@@ -44,7 +46,9 @@ _SPACING = [
 
 def _normalise(line: str) -> str:
     line = decode_entities(line.replace("&#45;", "--"))
-    line = unicodedata.normalize("NFKC", line)
+    if not line.isascii():
+        line = line.replace("´", "'")  # NFKC would make it a space and a combining accent
+        line = _STRETCH.sub(lambda stretch: unicodedata.normalize("NFKC", stretch[0]), line)
     line = _BRACKET.sub(lambda name: _BRACKETS[name[1].upper()], line)
     line = " ".join(line.translate(_CHARACTERS).replace("''", '"').split())
     for pattern, replacement in _SPACING:
@@ -55,12 +59,14 @@ def _normalise(line: str) -> str:
 # Then keep a chunk whole, or apply the first rule that splits it and start again on each piece.
 
 _LETTER = r"[^\W\d_]"
+_COMPARISON = r"[<>!]=|=>"
 _WHOLE = re.compile(
     rf"""
       \d++(?:.\d++)*+ | [-+]?\d*+\.?\d++ | \d{{1,3}}\.
-    | (?:/[\w.-]++){{2,}}/?
+    | (?:[/\\][\w.-]++){{2,}}[/\\]?
+    | (?:{_LETTER}\.)++{_LETTER}?
     | (?i:al|el|ul|e)-{_LETTER}++
-    | :-?[()] | ;\) | -> | <- | => | [<>!=]=
+    | :-?[()] | ;\) | -> | <- | {_COMPARISON}
     | ([!?.+=<>|@_&-])\1*+
     """,
     re.VERBOSE,
@@ -78,8 +84,12 @@ _TRAILING = ".,;:!?\"')]}"
 _CLITIC = r"(?i:n't|'(?:s|m|re|ve|ll|d))"
 
 
-def _between_digits_aside(symbol: str) -> str:
+def _unless_between_digits(symbol: str) -> str:
     return rf"((?<!\d){symbol}|{symbol}(?!\d))"
+
+
+def _beside_non_digit(symbol: str) -> str:
+    return rf"((?<=\D){symbol}|{symbol}(?=\D))"
 
 
 # A rule cuts at each match, and what its group holds becomes a piece.
@@ -87,23 +97,24 @@ _RULES = [
     re.compile(rule)
     for rule in (
         r"^([\W_])(?=[\W_]++$)",
-        r"""([()\[\]{}<>";]|!++|\?++|@++|\+++|=++|\|++)""",
+        rf"""({_COMPARISON}|[()\[\]{{}}<>";]|!++|\?++|@++|\+++|=++|\|++)""",
         r"(^,|,$)",
         r"(?<=[\d\W])(?<!\.)(\.++)$",
-        r"(\$)(?=\d)",
+        rf"^({_LETTER}*+\$)(?=\d)",
         r"(#)(?=\D)",
         rf"(?<=.)({_CLITIC})$",
-        rf"(^(?!{_CLITIC}$)'(?!\d\d$)|'$)",
-        _between_digits_aside("~"),
-        _between_digits_aside(r"\^"),
-        _between_digits_aside(":"),
-        r"(--++|(?<=\D)-|(?<!\d)-(?!\d)|-(?=\D))",
+        rf"(^(?!{_CLITIC}$)'(?!\d)|'$)",
+        _unless_between_digits("~"),
+        _unless_between_digits(r"\^"),
+        _unless_between_digits(":"),
+        r"(--++)",
+        _beside_non_digit("-"),
         r"(%)",
-        _between_digits_aside("/"),
+        _beside_non_digit("/"),
         r"((?<!\d),|,(?!\d{3}(?!\d)))",
         rf"((?<={_LETTER}{{3}})&|&(?={_LETTER}{{3}}))",
-        rf"^(?!(?:{_LETTER}\.)++$)(.*[^.])(?=\.++$)",
-        rf"^(?!(?:{_LETTER}\.)++$)([^.]*+\.++)",
+        r"(?<!\.)(\.++)$",
+        r"^([^.]*+\.++)",
     )
 ]
 _RUNS = re.compile(r"[^\W_]+|(.)\1*")
@@ -132,6 +143,8 @@ def _split(chunk: str) -> str:
 def _pieces(chunk: str) -> list[str]:
     if len(chunk) == 1 or chunk.isalnum() or chunk.lower() in ABBREVIATIONS or _WHOLE.fullmatch(chunk):
         return [chunk]
+    if chunk[-1] == "." and chunk[:-1].lower() in ABBREVIATIONS:
+        return [chunk[:-1], "."]
     address = chunk.rstrip(_TRAILING)
     if _ADDRESS.fullmatch(address):
         return [piece for piece in (address, chunk[len(address) :]) if piece]

@@ -1,0 +1,63 @@
+import pytest
+
+from amr2text.errors import UserError
+from amr2text.metrics.files import read_pairs
+
+
+@pytest.fixture
+def pairs(tmp_path):
+    def read(hypotheses, references):
+        (tmp_path / "hyp").write_bytes(hypotheses.encode())
+        (tmp_path / "ref").write_bytes(references.encode())
+        return read_pairs(tmp_path / "hyp", tmp_path / "ref")
+
+    return read
+
+
+@pytest.mark.parametrize("saved", ["a\nb", "\ufeffa\r\nb\r\n", "a\rb\r", "a\nb\n\n \n"])
+def test_ways_of_saving_give_the_same_lines(pairs, saved):
+    assert pairs(saved, "x\ny\n") == (["a", "b"], ["x", "y"])
+    assert pairs("x\ny\n", saved) == (["x", "y"], ["a", "b"])
+
+
+def test_an_empty_hypothesis_keeps_its_place(pairs, caplog):
+    assert pairs("\nb\n\n", "x\ny\nz\n")[0] == ["", "b", ""]
+    assert "hyp:1: empty hypothesis, scored as such (2 in all)" in caplog.text
+
+
+def test_a_unicode_line_break_does_not_end_a_line(pairs):
+    assert pairs("a\x85b\u2028c\n", "x\n")[0] == ["a\x85b\u2028c"]
+
+
+@pytest.mark.parametrize("line", ["(and/or so) he said", "# 1 fan :: me", "( w / o sugar ) please"])
+def test_text_that_resembles_amr_is_text(pairs, line):
+    assert pairs(line, line) == ([line], [line])
+
+
+def test_references_come_from_an_amr_file(pairs):
+    amr = "# header\n\n# ::snt <i>Tea</i> &amp; jam\n(t / tea)\n\n# ::tok X @-@ rays .\n(r / ray~e.2)\n"
+    assert pairs("a\nb\n", amr)[1] == ["Tea & jam", "X-rays."]
+
+
+def test_a_bad_graph_keeps_its_sentence(pairs, caplog):
+    amr = "# ::id one\n# ::snt Tea\n(t / tea :mod (t / hot))\n\n# ::snt Jam\n(j / jam)\n"
+    assert pairs("\nb\n", amr)[1] == ["Tea", "Jam"]
+    assert "graph one is invalid" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "references", "message"),
+    [
+        ("a\nb\n", "x\ny\nz\n", r"2 in \S+hyp, 3 in \S+ref"),
+        ("a\n\nb\n", "x\ny\n\n", r"3 in \S+hyp, 2 in \S+ref"),
+        ("", "x\n", r"0 in \S+hyp, 1 in \S+ref"),
+        ("", "\n", "ref: there are no references"),
+        ("a\nb\n", "# ::snt Tea\n(t / tea)\n\n(j / jam)\n", "ref:4: .* no sentence"),
+        ("a\n", "(t / tea :mod (h / hot))\n", "ref:1: .* no sentence"),
+        ("a\n", "# by me\n\n(t / tea\n  :mod (h / hot))\n", "ref:3: .* no sentence"),
+        ("# ::snt Tea\n(t / tea)\n", "x\ny\n", "hyp:1: this is an AMR file"),
+    ],
+)
+def test_refusals(pairs, hypotheses, references, message):
+    with pytest.raises(UserError, match=message):
+        pairs(hypotheses, references)
