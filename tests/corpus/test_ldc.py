@@ -1,6 +1,7 @@
 """No LDC data is used: the trees are laid out as each release's documentation describes."""
 
 import io
+import os
 import shutil
 import tarfile
 import zipfile
@@ -122,6 +123,15 @@ def test_a_stray_copy_is_left_out_with_a_warning(located, top, caplog):
 def test_a_wrong_path_says_what_to_name(located, top, level, alignments, message):
     with pytest.raises(UserError, match=message):
         located(LdcCorpus(ldc=top / level, alignments=alignments))
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="root may read any folder")
+def test_an_unreadable_folder_is_named(located, top, caplog):
+    top.chmod(0)
+    with pytest.raises(UserError, match="holds none of"):
+        located(LdcCorpus(ldc=top))
+    top.chmod(0o700)
+    assert f"{top} could not be searched: Permission denied" in caplog.text
 
 
 def test_two_releases_are_listed_and_neither_is_guessed(located, top):

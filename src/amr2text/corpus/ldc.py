@@ -74,8 +74,12 @@ def _unpacked(archive: Path, kind: str, cache: Path) -> Path:
 
 def _walk(top: Path, avoid: Path) -> Iterator[Path]:
     """List the files below `top`. Links are followed, and each folder is entered once."""
+
+    def warn(error: OSError) -> None:  # licensed data are often readable by one group only
+        logger.warning("%s could not be searched: %s.", error.filename, error.strerror)
+
     seen = {avoid.resolve()}
-    for folder, subfolders, names in os.walk(top, followlinks=True):
+    for folder, subfolders, names in os.walk(top, onerror=warn, followlinks=True):
         if (real := Path(folder).resolve()) in seen:
             subfolders.clear()
             continue
