@@ -20,6 +20,10 @@ def test_ways_of_saving_give_the_same_lines(pairs, saved):
     assert pairs("x\ny\n", saved) == (["x", "y"], ["a", "b"])
 
 
+def test_decomposed_accents_are_composed(pairs):
+    assert pairs("cafe\u0301", "# ::snt cafe\u0301\n(c / cafe)") == (["café"], ["café"])
+
+
 def test_an_empty_hypothesis_keeps_its_place(pairs, caplog):
     assert pairs("\nb\n\n", "x\ny\nz\n")[0] == ["", "b", ""]
     assert "hyp:1: empty hypothesis, scored as such (2 in all)" in caplog.text

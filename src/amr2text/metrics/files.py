@@ -2,6 +2,7 @@
 
 import logging
 import re
+import unicodedata
 from pathlib import Path
 
 from amr2text.amr.files import read_lines
@@ -20,7 +21,7 @@ def read_pairs(hypothesis_file: Path, reference_file: Path) -> tuple[list[str], 
 
     An empty line is an empty hypothesis. Only blank lines past the last reference are ignored.
     """
-    hypotheses = list(read_lines(hypothesis_file))
+    hypotheses = _lines(hypothesis_file)
     if line := _first_amr_line(hypotheses):
         raise UserError(
             f"{hypothesis_file}:{line}: this is an AMR file, but hypotheses are text, one a line. "
@@ -40,8 +41,13 @@ def read_pairs(hypothesis_file: Path, reference_file: Path) -> tuple[list[str], 
     return hypotheses, references
 
 
+def _lines(path: Path) -> list[str]:
+    """An accent is the same whether it was saved as one character or as two."""
+    return [unicodedata.normalize("NFC", line) for line in read_lines(path)]
+
+
 def _references(path: Path) -> list[str]:
-    lines = list(read_lines(path))
+    lines = _lines(path)
     references = _sentences(lines, path) if _first_amr_line(lines) else lines
     _drop_final_blanks(references, keep=0)
     if not references:
