@@ -1,0 +1,41 @@
+import shlex
+import sys
+from pathlib import Path
+
+from snakemake.settings.types import DeploymentMethod
+from snakemake.utils import min_version
+
+from amr2text.pipeline.workflow import marker, prepare, upstream
+
+min_version("9.27")
+
+ROOT = Path(workflow.basedir)
+ENVIRONMENT = ROOT / "envs" / "amr2text.yaml"
+
+# --configfile replaces config.yaml. Only the main process plans: jobs read their frozen specs.
+CONFIGS = workflow.overwrite_configfiles or [ROOT / "config.yaml"]
+RESULTS = (
+    prepare(CONFIGS, workflow.config_settings.config)
+    if workflow.is_main_process
+    else []
+)
+
+# A conda environment has a Python of its own, which finds the package in this checkout.
+if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
+    PYTHON = f"PYTHONPATH={shlex.quote(str(ROOT/ 'src'))} python"
+else:
+    PYTHON = shlex.quote(sys.executable)
+JOB = "{PYTHON} -m amr2text.pipeline.job {output:q} {log:q}"
+
+
+rule all:
+    input:
+        RESULTS,
+
+
+include: "workflow/rules/corpus.smk"
+include: "workflow/rules/train.smk"
+include: "workflow/rules/generate.smk"
+include: "workflow/rules/rescore.smk"
+include: "workflow/rules/evaluate.smk"
+include: "workflow/rules/publish.smk"

@@ -1,0 +1,105 @@
+"""The interface of a model family. Training, search and rescoring know nothing else."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from amr2text.settings.decoding import DecodeSettings
+from amr2text.settings.models import ModelSettings
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A training pair as token ids, without start, separator or end tokens."""
+
+    id: str
+    source: NDArray[np.int32]
+    target: NDArray[np.int32]
+
+    def __len__(self) -> int:
+        return len(self.source) + len(self.target)
+
+
+class Decoder(Protocol):
+    """A batch of B inputs that the search steps through, K outputs an input."""
+
+    def start(self) -> Tensor:
+        """Read the inputs, and give the logits of the first token: [B, 1, V]."""
+
+    def step(self, tokens: Tensor, parents: Tensor) -> Tensor:
+        """Give the logits [B, K, V] that follow `tokens` [B, K].
+
+        Token (b, k) continues output `parents[b, k]` of input b in the previous call.
+        """
+
+    def keep(self, inputs: Tensor) -> None:
+        """Go on with only these inputs, in this order. It is cheapest when most keep their place."""
+
+
+class Model(nn.Module, ABC):
+    """Turns pairs into losses, and inputs into a decoder."""
+
+    settings: ModelSettings
+    end: int
+    """The token that ends an output."""
+    banned: list[int]
+    """Tokens that an output never holds."""
+    length_ratio: float = 1.0
+    """Output tokens for each input token. Nine training pairs in ten have no more."""
+
+    @classmethod
+    @abstractmethod
+    def create(cls, settings: Any, graphs: Iterable[str]) -> Self:
+        """Make a model ready to train on these linearised graphs."""
+
+    @classmethod
+    @abstractmethod
+    def load(cls, settings: Any, folder: Path) -> Self:
+        """Read what `save` wrote."""
+
+    @abstractmethod
+    def save(self, folder: Path, decode: DecodeSettings) -> None:
+        """Write weights and vocabulary."""
+
+    @abstractmethod
+    def encode_source(self, source: str) -> list[int]:
+        """Turn an input into tokens."""
+
+    @abstractmethod
+    def encode_target(self, target: str) -> list[int]:
+        """Turn an output into tokens."""
+
+    @abstractmethod
+    def decode_target(self, tokens: Sequence[int]) -> str:
+        """Turn tokens back into an output."""
+
+    @abstractmethod
+    def room(self, source_length: int) -> int:
+        """The most output tokens that can follow an input. Negative if the input alone is too long."""
+
+    @abstractmethod
+    def fits(self, source_length: int) -> bool:
+        """Whether an input leaves enough room for its output."""
+
+    @abstractmethod
+    def weight(self, example: Example) -> int:
+        """How many terms the example adds to the losses."""
+
+    @abstractmethod
+    def forward(self, batch: Sequence[Example]) -> dict[str, Tensor]:
+        """Give named losses, each a sum. Training minimises their total over the total `weight`."""
+
+    @abstractmethod
+    def decoder(self, sources: Sequence[Sequence[int]]) -> Decoder:
+        """Prepare to generate from a batch of inputs."""
+
+    def expected_length(self, source_length: int) -> int:
+        """A generous guess at the output's length in tokens."""
+        return math.ceil(self.length_ratio * source_length)

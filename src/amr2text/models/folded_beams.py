@@ -1,0 +1,67 @@
+"""Steps an encoder-decoder so that all the beams of an input share one copy of its encoding.
+
+T5 and BART take no position ids, so the short self-attention cache has one row a beam. The long
+cross-attention cache has one row an input, and the attention function folds an input's beams into
+the query axis.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import AttentionInterface, AttentionMaskInterface, DynamicCache, EncoderDecoderCache
+from transformers.integrations.sdpa_attention import sdpa_attention_forward
+from transformers.masking_utils import sdpa_mask
+from transformers.modeling_outputs import BaseModelOutput
+
+from amr2text.models.cache import cache_arguments, in_place_cache
+
+FOLDED_ATTENTION = "amr2text_folded"
+
+
+def _folded_attention(module: nn.Module, query: Tensor, key: Tensor, *args: Any, **kwargs: Any) -> Any:
+    """Ordinary attention, unless there are several rows of queries to one row of keys."""
+    if len(query) == len(key):
+        return sdpa_attention_forward(module, query, key, *args, **kwargs)
+    rows, heads, _, width = query.shape  # [B * K, heads, 1, D]
+    folded = query.reshape(len(key), -1, heads, width).transpose(1, 2)  # [B, heads, K, D]
+    output, _ = sdpa_attention_forward(module, folded, key, *args, **kwargs)  # [B, K, heads, D]
+    return output.reshape(rows, 1, heads, width), None
+
+
+AttentionInterface.register(FOLDED_ATTENTION, _folded_attention)
+AttentionMaskInterface.register(FOLDED_ATTENTION, sdpa_mask)
+
+
+class FoldedBeamDecoder:
+    def __init__(self, network: Any, opening: list[int], input_ids: Tensor, attention_mask: Tensor) -> None:
+        """Take the tokens that open every output, and the inputs [B, S] with their mask."""
+        self._network, self._opening = network, opening
+        self._cache = EncoderDecoderCache(DynamicCache(), in_place_cache())
+        self._with_cache = cache_arguments(network, self._cache)
+        encoding = network.get_encoder()(input_ids=input_ids, attention_mask=attention_mask)
+        self._encoding = encoding.last_hidden_state  # [B, S, D]
+        self._mask = attention_mask[:, None, None] > 0  # [B, 1, 1, S]
+        self._rows = torch.arange(len(input_ids), device=input_ids.device)[:, None]  # [B, K], in the cache
+
+    def start(self) -> Tensor:
+        return self._run(self._rows.new_tensor(self._opening).repeat(len(self._rows), 1))[:, -1:]
+
+    def step(self, tokens: Tensor, parents: Tensor) -> Tensor:
+        self._cache.self_attention_cache.reorder_cache(self._rows.gather(1, parents).flatten())
+        self._rows = torch.arange(tokens.numel(), device=tokens.device).view(tokens.shape)
+        return self._run(tokens.reshape(-1, 1)).view(*tokens.shape, -1)
+
+    def keep(self, inputs: Tensor) -> None:
+        self._cache.cross_attention_cache.batch_select_indices(inputs)
+        self._encoding, self._mask = self._encoding[inputs], self._mask[inputs]
+        self._rows = self._rows[inputs]
+
+    def _run(self, tokens: Tensor) -> Tensor:
+        logits: Tensor = self._network(
+            encoder_outputs=BaseModelOutput(last_hidden_state=self._encoding),
+            attention_mask=self._mask,
+            decoder_input_ids=tokens,
+            **self._with_cache,
+        ).logits
+        return logits

@@ -1,0 +1,27 @@
+"""Self-contained model folders."""
+
+from pathlib import Path
+
+import torch
+
+from amr2text.models.base import Model
+from amr2text.models.manifest import MANIFEST, Manifest
+from amr2text.models.registry import FAMILIES
+from amr2text.settings.decoding import GREEDY, DecodeSettings
+
+
+def save_model(model: Model, folder: Path) -> None:
+    """Write weights, vocabulary and manifest."""
+    decode = GREEDY if model.settings.task == "parse" else DecodeSettings()
+    manifest = Manifest.model_validate(
+        {"model": model.settings, "decode": decode, "length_ratio": model.length_ratio}
+    )
+    model.eval().save(folder, decode)
+    (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
+
+
+def load_model(folder: Path, manifest: Manifest, device: str | None = None) -> Model:
+    """Load a model for decoding, on the GPU where there is one."""
+    model = FAMILIES[manifest.model.family].load(manifest.model, folder)
+    model.length_ratio = manifest.length_ratio
+    return model.to(device or ("cuda" if torch.cuda.is_available() else "cpu")).eval()

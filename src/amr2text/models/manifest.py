@@ -1,0 +1,45 @@
+"""`amr2text.json`, which says what a model folder holds. Reading it needs no torch."""
+
+import json
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from amr2text.errors import UserError
+from amr2text.settings.base import Settings
+from amr2text.settings.decoding import DecodeSettings
+from amr2text.settings.models import AnyModel
+
+MANIFEST = "amr2text.json"
+FORMAT = 1
+
+
+class Manifest(Settings):
+    format: int = FORMAT
+    model: AnyModel
+    """The settings that the model was trained with: family, task, input form and the rest."""
+    decode: DecodeSettings
+    """How to decode where the caller does not say."""
+    length_ratio: float = Field(gt=0)
+    """Output tokens for each input token."""
+
+
+def read_manifest(folder: Path, task: Literal["generate", "parse"] | None = None) -> Manifest:
+    """Read a model folder's manifest, and refuse a model that is not for `task`."""
+    path = folder / MANIFEST
+    if not path.is_file():
+        problem = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
+        raise UserError(f"{folder}: not a model, as {problem}. Name a folder in results/<experiment>/models.")
+    try:
+        content = json.loads(path.read_bytes())
+        if content["format"] > FORMAT:
+            raise UserError(f"{path}: format {content['format']} is newer than {FORMAT}. Upgrade amr2text.")
+        manifest = Manifest.model_validate(content)
+    except (ValueError, KeyError, TypeError) as error:
+        raise UserError(f"{path}: damaged. Copy the model folder again. {error}") from error
+    if task and manifest.model.task != task:
+        raise UserError(
+            f"{folder}: this model's task is to {manifest.model.task}. Name one with `task: {task}`."
+        )
+    return manifest

@@ -1,0 +1,30 @@
+"""What a run says beside its scores: all that was left out, shortened, cut or repaired."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+_SHOWN = 3
+
+
+def notes_on_model(name: str, trained: Mapping[str, Any]) -> Iterator[str]:
+    kept = trained["kept"]
+    metric = next(column for column in kept if column.startswith("dev_"))
+    yield f"Model {name}: kept epoch {kept['epoch']}, with greedy {metric.replace('_', ' ')} {kept[metric]}."
+    if left_out := trained["left_out"]:
+        total = left_out + trained["pairs"]
+        yield f"Model {name}: {left_out} of {total} training pairs passed its window and were left out."
+
+
+def notes_on_output(name: str, scored: Mapping[str, Any], candidates: Mapping[str, Any]) -> Iterator[str]:
+    graphs = scored["graphs"]
+    if shortened := scored["shortened"]:
+        more = ["the rest are in the Parquet file"] if len(shortened) > _SHOWN else []
+        hows = "; ".join([*shortened[:_SHOWN], *more])
+        yield f"{name}: {len(shortened)} of {graphs} graphs were shortened to fit the window ({hows})."
+    if scored["unfinished"]:
+        yield f"{name}: {scored['unfinished']} of {graphs} sentences were ended by the length limit."
+    if scored["skipped"]:
+        yield f"{name}: {scored['skipped']} of {graphs} graphs are invalid, and scored as empty sentences."
+    if parses := candidates.get("parses"):
+        counts = ", ".join(f"{count} {status}" for status, count in parses.items())
+        yield f"{name}: rescoring changed {candidates['changed']} of {graphs} sentences. Parses: {counts}."

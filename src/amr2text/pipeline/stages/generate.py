@@ -1,0 +1,47 @@
+"""The k-best sentences of each graph in a split."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from amr2text.amr.reader import decode
+from amr2text.corpus.shards import read_shards
+from amr2text.decoding.generator import generate
+from amr2text.iteration import batched
+from amr2text.models.base import Model
+from amr2text.models.folder import load_model
+from amr2text.models.manifest import read_manifest
+from amr2text.pipeline.kbest import CHUNK, GENERATED, Candidate, write_kbest
+from amr2text.pipeline.spec import Spec
+from amr2text.settings.decoding import DecodeSettings
+
+
+def run(spec: Spec) -> dict[str, Any]:
+    folder = spec.inputs["model"] / "model"
+    model, settings = load_model(folder, read_manifest(folder)), DecodeSettings.model_validate(spec.arguments)
+    chunks = batched(enumerate(read_shards(spec.inputs["shards"], ["id", "graph"])), CHUNK)
+    write_kbest(spec.folder, GENERATED, (list(_candidates(model, settings, rows)) for rows in chunks))
+    return {}
+
+
+def _candidates(
+    model: Model, settings: DecodeSettings, rows: list[tuple[int, dict[str, Any]]]
+) -> Iterator[Candidate]:
+    graphs = [decode(row["graph"]) for _, row in rows if row["graph"] is not None]
+    generations = iter(generate(model, graphs, settings))
+    for index, row in rows:
+        graph = {"index": index, "id": row["id"], "skipped": row["graph"] is None}
+        if graph["skipped"]:
+            yield graph | {"rank": 0, "sentence": "", "chosen": True, "shortened": ""}
+            continue
+        generation = next(generations)
+        for rank, hypothesis in enumerate(generation.hypotheses):
+            yield graph | {
+                "rank": rank,
+                "sentence": hypothesis.text,
+                "chosen": rank == 0,
+                "log_prob": hypothesis.log_prob,
+                "score": hypothesis.score,
+                "tokens": hypothesis.tokens,
+                "finished": hypothesis.finished,
+                "shortened": generation.shortened,
+            }

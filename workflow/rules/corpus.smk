@@ -1,0 +1,32 @@
+rule shard:
+    """Write one split as Parquet shards."""
+    input:
+        ancient(upstream("shard")),
+    output:
+        marker("shard"),
+    log:
+        "logs/shard/{job}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+        runtime=60,
+    shell:
+        JOB
+
+
+rule summarise:
+    """Count and measure the corpus."""
+    input:
+        ancient(upstream("summarise")),
+    output:
+        marker("summarise"),
+    log:
+        "logs/summarise/{job}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    shell:
+        JOB

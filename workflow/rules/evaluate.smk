@@ -1,0 +1,15 @@
+rule evaluate:
+    """Score the chosen sentences."""
+    input:
+        ancient(upstream("evaluate")),
+    output:
+        marker("evaluate"),
+    log:
+        "logs/evaluate/{job}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    shell:
+        JOB
