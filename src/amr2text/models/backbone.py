@@ -77,16 +77,23 @@ class BackboneModel(Model):
                 )
             if getattr(config, "activation_function", None) == "gelu_new":
                 config.activation_function = "gelu_pytorch_tanh"  # the same formula, in one kernel
-            network = cls.loader.from_pretrained(
+            network, loading = cls.loader.from_pretrained(
                 name,
                 config=config,
                 dtype=torch.float32,
                 use_safetensors=True,
                 attn_implementation=cls.attention,
+                output_loading_info=True,
                 **where,
             )
-            return network, AutoTokenizer.from_pretrained(name, **where)
-        except (OSError, ValueError, SafetensorError) as error:
+            tokenizer = AutoTokenizer.from_pretrained(name, **where)
+            # transformers would go on with random weights, or with an empty vocabulary.
+            if loading["missing_keys"]:
+                raise ValueError(f"The weights lack {min(loading['missing_keys'])}.")
+            if tokenizer.decode(tokenizer.encode("a"), skip_special_tokens=True).strip() != "a":
+                raise ValueError("The tokeniser has no vocabulary.")
+            return network, tokenizer
+        except (OSError, ValueError, RuntimeError, SafetensorError) as error:
             raise UserError(
                 f"{name}: cannot be loaded. It needs a config, a tokeniser and safetensors weights. {error}"
             ) from error

@@ -16,7 +16,7 @@ def token_matrices(network: Any) -> list[nn.Parameter]:
 
 @torch.no_grad()
 def add_rows(network: Any, spellings: dict[int, list[int]], *, random: bool) -> None:
-    """Give each added token a row: random as in GPT-too, or built from the tokens that spell it."""
+    """Give each added token a row: random as in GPT-too, or the mean of the tokens that spell it."""
     if not spellings:
         return
     matrices = token_matrices(network)
@@ -25,12 +25,11 @@ def add_rows(network: Any, spellings: dict[int, list[int]], *, random: bool) -> 
         network.config.tie_word_embeddings = len(matrices) == 1
         network.resize_token_embeddings(max(spellings) + 1, mean_resizing=False)
     for matrix in token_matrices(network):
-        centre = matrix[: min(spellings)].mean(0)
         for row, pieces in spellings.items():
             if random:
                 matrix[row].normal_(std=0.02)
-            else:  # a plain mean would shrink, and leave :ARG0 and :ARG1 hard to tell apart
-                matrix[row] = centre + (matrix[pieces] - centre).sum(0) / len(pieces) ** 0.5
+            else:
+                matrix[row] = matrix[pieces].mean(0)
 
 
 class NewRows(nn.Module):
@@ -57,7 +56,7 @@ class NewRows(nn.Module):
         index = inputs[0] - self._rows.start
         is_new = (index >= 0) & (index < len(change))
         scale: float = getattr(module, "embed_scale", 1.0)
-        return output + F.embedding(index * is_new, change) * is_new[..., None] * scale
+        return output.add(F.embedding(index * is_new, change) * is_new[..., None], alpha=scale)
 
     def _project(self, change: Tensor, _: nn.Module, inputs: tuple[Tensor], logits: Tensor) -> Tensor:
         if self.training:

@@ -56,7 +56,10 @@ def _environment() -> dict[str, str]:
 
 def main(marker: str, log_file: str) -> int:
     spec = Spec.read(Path(marker).with_suffix(".json"))
-    handlers = [logging.StreamHandler(), logging.FileHandler(log_file, "w", encoding="utf-8")]
+    handlers: list[logging.Handler] = [
+        logging.StreamHandler(),
+        logging.FileHandler(log_file, "w", encoding="utf-8"),
+    ]
     logging.basicConfig(format=f"{spec.stage} {spec.name}: %(message)s", handlers=handlers)
     logging.getLogger("amr2text").setLevel(logging.INFO)
     quiet_libraries()

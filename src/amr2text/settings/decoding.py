@@ -10,19 +10,19 @@ from amr2text.settings.base import Settings
 class DecodeSettings(Settings):
     """Beam search, of which greedy is the narrowest case, or nucleus sampling."""
 
-    beam: int = Field(5, ge=1, le=1000)
+    beam: int = Field(default=5, ge=1, le=1000)
     """The beam's width, and the number of candidates kept. 1 is greedy."""
-    length_reward: float = Field(0.0, ge=0)
+    length_reward: float = Field(default=0.0, ge=0)
     """Added to a candidate's log-probability for each token, up to the length expected for the input."""
-    top_p: float | None = Field(None, gt=0, le=1)
+    top_p: float | None = Field(default=None, gt=0, le=1)
     """Sample from the likeliest tokens that together hold this probability, instead of searching."""
-    temperature: float = Field(1.0, gt=0)
+    temperature: float = Field(default=1.0, gt=0)
     """Divides the logits before sampling."""
-    samples: int = Field(1, ge=1, le=1000)
+    samples: int = Field(default=1, ge=1, le=1000)
     """The number of distinct samples to draw."""
-    seed: int = Field(0, ge=0)
+    seed: int = Field(default=0, ge=0)
     """Seeds the sampling."""
-    max_length: int | None = Field(None, ge=1)
+    max_length: int | None = Field(default=None, ge=1)
     """The most tokens in an output. By default, twice the expected length plus 20."""
     trim_repeats: bool = True
     """Collapse a phrase that repeats at the end of a sentence."""

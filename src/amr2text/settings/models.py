@@ -23,7 +23,7 @@ class ModelSettings(Settings):
     """Train on sentences as they are written, or on their tokens."""
     cased: bool = True
     """Keep the sentences' case."""
-    seeds: tuple[Annotated[int, Field(ge=0, lt=2**32)], ...] = Field((42,), min_length=1)
+    seeds: tuple[Annotated[int, Field(ge=0, lt=2**32)], ...] = Field(default=(42,), min_length=1)
     """The model is trained once for each."""
     train: TrainSettings = TrainSettings()
     """The training loop's settings."""
@@ -65,7 +65,7 @@ class BackboneSettings(ModelSettings):
     """A branch, tag or commit of the backbone."""
     embeddings: Literal["frozen", "new", "all"] = "frozen"
     """Which token embeddings learn: none, those of the added tokens, or all."""
-    window: int | None = Field(None, ge=16)
+    window: int | None = Field(default=None, ge=16)
     """The most tokens that the model sees. By default, all that the backbone allows."""
 
 

@@ -12,25 +12,25 @@ Share = Annotated[float, Field(ge=0, lt=1)]
 class TrainSettings(Settings):
     """The training loop's settings. The defaults are GPT-too's for GPT-2 small."""
 
-    epochs: int = Field(6, ge=1)
+    epochs: int = Field(default=6, ge=1)
     """Passes over the training split. The one with the best dev score is kept."""
-    batch_size: int = Field(5, ge=1)
+    batch_size: int = Field(default=5, ge=1)
     """Examples in one forward pass."""
-    accumulation: int = Field(1, ge=1)
+    accumulation: int = Field(default=1, ge=1)
     """Forward passes in one optimiser step."""
-    learning_rate: float = Field(6.25e-5, gt=0)
+    learning_rate: float = Field(default=6.25e-5, gt=0)
     """AdamW's rate at its peak."""
     warmup: Share = 0.0
     """The share of all steps over which the rate rises to its peak."""
     schedule: Literal["linear", "constant"] = "linear"
     """After the warm-up, the rate falls to zero in a line, or stays."""
-    clip: float = Field(3.0, ge=0)
+    clip: float = Field(default=3.0, ge=0)
     """The largest gradient norm. 0 turns clipping off."""
-    weight_decay: float = Field(0.0, ge=0)
+    weight_decay: float = Field(default=0.0, ge=0)
     """AdamW's decay, on weight matrices alone."""
     betas: tuple[Share, Share] = (0.9, 0.999)
     """AdamW's betas."""
-    epsilon: float = Field(1e-8, gt=0)
+    epsilon: float = Field(default=1e-8, gt=0)
     """AdamW's epsilon."""
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     """`auto` is bfloat16 where the device has instructions for it, else float32."""
@@ -39,7 +39,7 @@ class TrainSettings(Settings):
 class Seq2SeqTrainSettings(TrainSettings):
     """The same settings, with defaults for a pretrained encoder-decoder."""
 
-    batch_size: int = Field(8, ge=1)
-    learning_rate: float = Field(1e-4, gt=0)
+    batch_size: int = Field(default=8, ge=1)
+    learning_rate: float = Field(default=1e-4, gt=0)
     warmup: Share = 0.05
-    clip: float = Field(1.0, ge=0)
+    clip: float = Field(default=1.0, ge=0)

@@ -8,7 +8,7 @@ from amr2text.amr.reader import decode
 from amr2text.amr.smatch.score import Score, smatch
 from amr2text.decoding.generator import generate
 from amr2text.decoding.parser import ModelParser
-from amr2text.metrics.protocols import score_text
+from amr2text.metrics.protocols import PROTOCOLS
 from amr2text.models.base import Model
 from amr2text.settings.decoding import GREEDY
 
@@ -21,5 +21,5 @@ def score_dev(model: Model, rows: Sequence[Mapping[str, Any]]) -> dict[str, floa
         scores = (smatch(p.tree, without_wiki(graph)) for p, graph in zip(parses, graphs, strict=True))
         return {"smatch": 100 * sum(scores, Score(0, 0, 0)).f1}
     outputs = [generation.hypotheses[0].text for generation in generate(model, graphs, GREEDY)]
-    results = {result.metric: result.value for result in score_text(outputs, sentences)}
+    results = {result.metric: result.value for result in PROTOCOLS[0].score(outputs, sentences)}
     return {metric: results[metric] for metric in ("bleu", "chrf++")}

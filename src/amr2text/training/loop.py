@@ -26,8 +26,8 @@ log = logging.getLogger(__name__)
 def has_bfloat16() -> bool:
     """Whether the device computes in bfloat16 itself. Emulating it is slower than float32."""
     if torch.cuda.is_available():
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported())
 
 
 def rate_factor(settings: TrainSettings, steps: int, done: int) -> float:
