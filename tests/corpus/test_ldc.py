@@ -1,11 +1,11 @@
 """No LDC data is used: the trees are laid out as each release's documentation describes."""
 
 import io
-import os
 import shutil
 import tarfile
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import pytest
 
@@ -125,12 +125,10 @@ def test_a_wrong_path_says_what_to_name(located, top, level, alignments, message
         located(LdcCorpus(ldc=top / level, alignments=alignments))
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root may read any folder")
 def test_an_unreadable_folder_is_named(located, top, caplog):
-    top.chmod(0)
-    with pytest.raises(UserError, match="holds none of"):
+    denied = PermissionError(13, "Permission denied", str(top))  # chmod would not stop root
+    with mock.patch("os.scandir", side_effect=denied), pytest.raises(UserError, match="holds none of"):
         located(LdcCorpus(ldc=top))
-    top.chmod(0o700)
     assert f"{top} could not be searched: Permission denied" in caplog.text
 
 
