@@ -7,6 +7,7 @@ inside a graph a bracket opens only after a role, and that no graph starts with 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from amr2text.amr.metadata import fields
 from amr2text.amr.syntax import (
@@ -21,7 +22,7 @@ from amr2text.amr.syntax import (
 )
 
 _BRACKET = re.compile(r"[()]")
-_AWAITS_NODE = re.compile(r"(?::[^\s():]*+|\()$")
+_ENDS_IN_ROLE = re.compile(r":[^\s():]*+\s*$")
 _NEXT_GRAPH = re.compile(r"\s*\(")
 
 
@@ -33,6 +34,10 @@ class Block:
     metadata: dict[str, str]
     indent: int = 0
     lines: list[Line] = field(default_factory=list)
+    seams: list[int] = field(default_factory=list)
+    """Where in `lines` another graph starts, should the brackets never close."""
+    flat: bool = False
+    """Whether its inner lines lack indentation, which then says nothing."""
     fault: Fault | None = None
     depth: int = 0
     size: int = 0
@@ -80,7 +85,7 @@ class Block:
                 self.fault = too_deep(line.number)
                 break
             if self.depth == 0 and (end := bracket.end()) < len(masked):
-                if _NEXT_GRAPH.match(masked, end):
+                if _NEXT_GRAPH.match(masked, end) and not _ENDS_IN_ROLE.search(masked, start, end - 1):
                     return end
                 self.fault = _after_the_end(line.text[end:], line.number)
                 break
@@ -88,23 +93,35 @@ class Block:
 
     def takes(self, line: Line, indent: int, after_blank: bool, after_header: bool) -> bool:
         """Say whether a line belongs here rather than to the next block."""
-        is_open = self.depth > 0
         if line.masked[0] in ":)":
-            return not after_header or (is_open and not after_blank)
+            return not after_header or (self.depth > 0 and not after_blank)
         if after_header:
             return False
-        if line.masked[0] != "(":
-            if is_open or self.fault:
-                return not after_blank or indent > self.indent
+        if line.masked[0] == "(":
+            return self._takes_node(line, indent > self.indent, after_blank)
+        if self.depth == 0 and self.fault is None:
             return not after_blank and indent > self.indent
-        if not self.lines and self.metadata and not after_blank:
-            return True  # text between a header and its graph, such as a wrapped sentence
-        if indent > self.indent:
-            return bool(is_open or self.fault) and (not after_blank or self._awaits_node())
-        return is_open and not after_blank and self._awaits_node()
+        is_awaited = line.masked[0] == "/" or self.last[-1] in "(/" or _ENDS_IN_ROLE.search(self.last)
+        return not after_blank or indent > self.indent or bool(is_awaited)
 
-    def _awaits_node(self) -> bool:
-        return _AWAITS_NODE.search(self.last) is not None
+    def _takes_node(self, line: Line, indented: bool, after_blank: bool) -> bool:
+        if not self.lines and self.metadata and not after_blank and self.last[0] != "(":
+            return True  # text between a header and its graph, such as a wrapped sentence
+        if self.depth == 0 and self.fault is None:
+            return False
+        is_awaited = self.last[-1] == "(" or _ENDS_IN_ROLE.search(self.last) is not None
+        if indented:
+            return is_awaited or not after_blank
+        return is_awaited and not (after_blank if self.fault else line.has_stray_quote())
+
+    def note_layout(self, line: Line, indent: int, after_blank: bool) -> None:
+        """Remember a line that is either the value of the role above it, or the start of the next graph."""
+        if indent > self.indent or self.fault:
+            return
+        if line.masked[0] != "(":
+            self.flat = True
+        elif after_blank or not self.flat:
+            self.seams.append(len(self.lines))
 
 
 def _after_the_end(text: str, number: int) -> Fault:
@@ -140,9 +157,14 @@ class _Cutter:
             self.header[key] = (number, value)
 
     def attach_footer(self) -> None:
-        """Metadata that touches the bare graph above it, and none below, belongs to the one above."""
-        if self.header and self.touching and self.block and not self.block.metadata:
-            self.block.metadata = self.take_header()
+        """Metadata that touches the graph above it, and none below, belongs above if it is wanting there."""
+        if (
+            self.header
+            and self.touching
+            and self.block
+            and self.block.metadata.keys().isdisjoint(self.header)
+        ):
+            self.block.metadata |= self.take_header()
         self.touching = False
 
     def take_header(self) -> dict[str, str]:
@@ -160,6 +182,7 @@ class _Cutter:
     def code(self, line: Line, indent: int) -> None:
         if self.block and self.block.takes(line, indent, self.after_blank, bool(self.header)):
             self.header.clear()
+            self.block.note_layout(line, indent, self.after_blank)
         else:
             self.finish()
             self.block = Block(line.number, self.take_header(), indent)
@@ -179,16 +202,18 @@ class _Cutter:
         if block is None:
             return
         if block.fault is None and block.depth > 0:
-            if len(block.lines) > 1 and all(line.masked[0] == "(" for line in block.lines):
-                self._part_lines(block)
+            if block.seams:
+                self._part_at_seams(block)
                 return
             block.fault = Fault(f'the graph is never closed. Add {block.depth} more ")".', block.start)
         self.finished.append(block)
 
-    def _part_lines(self, block: Block) -> None:
-        """One graph a line, of which one stopped after a role: the next lines were not its value."""
-        for line in block.lines:
-            self._add(Block(line.number, block.metadata if line is block.lines[0] else {}), line)
+    def _part_at_seams(self, block: Block) -> None:
+        """The brackets never closed, so a graph stopped after a role and the lines below are other graphs."""
+        for start, end in pairwise([0, *block.seams, len(block.lines)]):
+            self.block = Block(block.lines[start].number, {} if start else block.metadata)
+            for line in block.lines[start:end]:
+                self._add(self.block, line)
             self.finish()
 
 
@@ -201,15 +226,15 @@ def blocks(lines: Iterable[str]) -> Iterator[Block]:
     cutter = _Cutter()
     number = 0
     for number, raw in enumerate(lines, 1):
-        text = raw.lstrip()
+        text = raw.strip()
         if not text:
             cutter.blank(number)
         elif text[0] == "#":
             cutter.comment(number, text)
         else:
-            line, comment = normalise(number, text.rstrip())
+            line, comment = normalise(number, text)
             if line.text:
-                cutter.code(line, len(raw) - len(text))
+                cutter.code(line, raw.index(text[0]))
             elif not comment:
                 cutter.blank(number)
             if comment:

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from amr2text.amr.syntax import MAX_DEPTH, STRING, quote, too_deep
+from amr2text.amr.syntax import ALIGNMENT, INVISIBLE, MAX_DEPTH, STRING, quote, too_deep
 
-_LETTER = r'[^\s"“”„()/:~\u200b\u2060\ufeff]'
+_LETTER = rf'[^\s"“”„()/:~{INVISIBLE}]'
 _ENDS = r"\s*+(?:[:)]|$)"
 # Tokenisers add and lose spaces round their added tokens, so a role or a label may come in pieces.
 _TOKEN = re.compile(
@@ -15,12 +15,12 @@ _TOKEN = re.compile(
     | ["“”„](?P<loose>[^"“”„():\n]*+)["“”„]?
     | (?P<role>
           :(?:ARG|op|snt)[0-9]++(?:-of)?+(?=[a-z]{_LETTER}*+{_ENDS})
-        | :[a-z]++(?=[-+]{_ENDS})
+        | :(?!op|snt)[a-z]++(?=(?:[-+]|[0-9]++){_ENDS})
         | :\s*+{_LETTER}++(?:\s++-of(?!{_LETTER}))?
       )
     | (?P<unquoted>[0-9]++(?:[:/][0-9]++)++|\#{_LETTER}*+)
     | (?P<word>{_LETTER}++(?:(?<=[a-z])\s++-[0-9]{{2,3}}(?![0-9.]))?(?:\s*+_[0-9]+)?)
-    | (?P<alignment>~(?:[a-z]\.?)?[0-9]+(?:,[0-9]+)*)
+    | (?P<alignment>{ALIGNMENT})
     | (?P<junk>\S)
     """,
     re.VERBOSE,
@@ -45,7 +45,7 @@ def draft(text: str, notes: list[str], *, variables: bool) -> Draft | None:
     >>> draft("( see-01 :ARG0 I :ARG1", notes, variables=False).branches, notes
     ([(':ARG0', 'I')], ['dropped a role with no value', 'added a missing ")"'])
     """
-    tokens = _tokens(text, notes)
+    tokens = _tokens(text, notes, variables)
     if len(tokens) > 1 and tokens[0][0] == "word" and tokens[1][0] in ("role", "/"):
         notes.append('added a missing "("')
         tokens.insert(0, ("(", "("))
@@ -60,7 +60,7 @@ def draft(text: str, notes: list[str], *, variables: bool) -> Draft | None:
     return nesting.finish()
 
 
-def _tokens(text: str, notes: list[str]) -> list[tuple[str, str]]:
+def _tokens(text: str, notes: list[str], variables: bool) -> list[tuple[str, str]]:
     tokens = []
     for match in _TOKEN.finditer(text):
         kind = match.lastgroup or "junk"
@@ -72,7 +72,7 @@ def _tokens(text: str, notes: list[str]) -> list[tuple[str, str]]:
         elif kind == "string":
             inside, _, suffix = token[1:].rpartition('"')
             trimmed = inside if inside.rstrip().endswith("\\") else inside.strip(" ")
-            tokens.append(("word", f'"{trimmed}"{suffix.strip()}'))
+            tokens.append(("word", f'"{trimmed}"' + ("" if variables else suffix.strip())))
         elif kind in ("loose", "unquoted") and token.strip():
             notes.append("mended the quotes of a string")
             tokens.append(("word", quote(token.strip())))

@@ -11,17 +11,20 @@ MAX_CHARACTERS = 1_000_000
 
 STRING = r'"[^"\\]*+(?:\\.[^"\\]*+){0,200}"'  # the bound keeps a search through endless \" linear
 SYMBOL = r'[^\s"()/:~]'
+ALIGNMENT = r"~(?:[a-z]\.?)?[0-9]++(?:,(?:[a-z]\.?)?[0-9]++)*+"
+INVISIBLE = r"\u200b\u2060\ufeff\x1a"  # zero-width spaces, and the end mark that Windows' `copy` appends
 
 _QUOTE = re.compile('["“”„]')
 _UNUSUAL = re.compile(r"[^ !$-}]")  # anything but printable ASCII less " # ~
 _PIECE = re.compile(
-    rf"""
+    rf"""(?=[^ !$-}}])(?:  # looking ahead passes over plain characters quickly
       (?P<string>{STRING})(?![^\s)~:\#])
     | (?P<typed>[“„”][^“”„]*+[”“] | ["“„”][^"“”„]*+["”])
-    | (?<![^\s()"”\ufeff])(?P<comment>\#.*)
-    | (?<=\S)~(?:[a-z]\.?)?\d+(?:,(?:[a-z]\.?)?\d+)*
-    | [^\S ] | [\u200b\u2060\ufeff]
-    """,
+    | (?<![^\s()/"“”{INVISIBLE}])(?P<comment>\#.*)
+    | (?P<dash>[\u2010-\u2014\u2212])
+    | (?:(?<=\S)|(?=~e)){ALIGNMENT}(?!\#)
+    | [^\S ] | [{INVISIBLE}]
+    )""",
     re.VERBOSE,
 )
 
@@ -47,7 +50,7 @@ class Line(NamedTuple):
 
     number: int
     text: str
-    """With straight quotes and plain spaces, and without alignment markers or a comment."""
+    """With plain quotes, hyphens and spaces, and without alignment markers or a comment."""
     masked: str
     """The same with each string overwritten by `$`, so that every bracket, colon and quote left is syntax."""
 
@@ -74,8 +77,9 @@ def normalise(number: int, raw: str) -> tuple[Line, str]:
             text += [between, " ", string]
             masked += [between, " ", "$" * len(string)]
         else:
-            text += [between, " "]
-            masked += [between, " "]
+            plain = "-" if piece["dash"] else " "  # word processors turn `:polarity -` into a dash
+            text += [between, plain]
+            masked += [between, plain]
             comment = piece["comment"] or ""
     rest = raw[end:]
     return Line(number, ("".join(text) + rest).strip(), ("".join(masked) + rest).strip()), comment

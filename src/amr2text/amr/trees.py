@@ -6,10 +6,10 @@ import penman
 from penman import Tree
 from penman.types import Branch, Node
 
-from amr2text.amr.syntax import MAX_DEPTH, SYMBOL, Fault, Line, excerpt, too_deep
+from amr2text.amr.syntax import MAX_CHARACTERS, MAX_DEPTH, SYMBOL, Fault, Line, excerpt, too_deep, too_long
 
-# penman logs these and goes on with None in the tree.
-_INCOMPLETE = re.compile(rf"(?::{SYMBOL}*+|/)(?=\s*+[:)])|:(?!{SYMBOL})|\((?=\s*+\))")
+# penman would log these and go on with None in the tree. A `~` left here is no alignment marker.
+_INCOMPLETE = re.compile(rf":{SYMBOL}*+(?=\s*+[:)])|/(?=\s*+[:()/])|:(?!{SYMBOL})|\((?=\s*+\))|~")
 _VARIABLE = re.compile(r"[a-z][0-9]*")
 _QUOTE_IT = 'A value that holds a space or any of ( ) / : ~ # needs "quotes".'
 
@@ -46,6 +46,8 @@ def _incomplete(text: str) -> str:
         return 'a node is empty. Write "(variable / concept)", or remove it.'
     if text == "/":
         return 'no concept follows "/". Write "(variable / concept)".'
+    if text == "~":
+        return f'"~" starts no alignment marker such as "~e.3". {_QUOTE_IT}'
     if text == ":":
         return f'a role has no name. Write it right after the colon, as in ":ARG0". {_QUOTE_IT}'
     return f"role {excerpt(text)} has no value. Give it one, or remove it. {_QUOTE_IT}"
@@ -80,7 +82,18 @@ class _Checker:
             if value not in self.concepts and is_dangling(self.concepts[variable], role, value):
                 message = f'variable "{value}" is never declared. Declare it, or put a constant in quotes.'
                 raise Fault(message, self._line_of(rf"{re.escape(role)}\s+{value}(?!{SYMBOL})"))
+        if len(self.values) > 20:
+            self._check_repeats()
         return root[0], self.homes[root[0]][0]
+
+    def _check_repeats(self) -> None:
+        """Some forms repeat a node's concept and constants at each re-entrancy, which counts as size."""
+        sizes = {variable: len(concept) for variable, concept in self.concepts.items()}
+        for variable, role, value in self.values:
+            if value not in sizes:
+                sizes[variable] += len(role) + len(value)
+        if sum(sizes.get(value, 0) for _, _, value in self.values) > MAX_CHARACTERS:
+            raise too_long()
 
     def _visit(self, node: Node, depth: int) -> Node | str:
         variable, branches = node
