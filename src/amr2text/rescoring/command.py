@@ -8,10 +8,11 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
+from amr2text.amr.blocks import blocks
 from amr2text.amr.files import read_lines
 from amr2text.amr.restore import Parse, restore_penman
 from amr2text.errors import UserError
@@ -22,15 +23,18 @@ MAX_BYTES_A_SENTENCE = 1_000_000
 
 _POLL_SECONDS = 0.2
 _QUOTED_BYTES = 1000
-_SNT = "# ::snt"
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Answer:
     """What the program wrote for one sentence."""
 
-    sentence: str | None = None
-    lines: list[str] = field(default_factory=list)
+    sentence: str | None
+    text: str
+
+    @property
+    def excerpt(self) -> str:
+        return self.text.partition("\n")[0][:80]
 
 
 class Command:
@@ -53,9 +57,9 @@ class Command:
         with tempfile.TemporaryDirectory(prefix="amr2text-parser-") as folder:
             output = self._run(lines, Path(folder))
             try:
-                answers = _split(read_lines(output))
+                answers = _split(list(read_lines(output)))
             except UserError as error:
-                raise UserError(f"{self._name} wrote nothing readable. {error}") from error
+                raise UserError(f"{self._name} left output that cannot be read. {error}") from error
         self._check(answers, lines)
         return [_restore(answer) for answer in answers]
 
@@ -106,8 +110,8 @@ class Command:
     def _check(self, answers: Sequence[_Answer], lines: Sequence[str]) -> None:
         """Refuse output that would pair a sentence with another's graph."""
         if len(answers) != len(lines):
-            text = next((a.lines[0] for a in answers if a.lines and not a.lines[0].startswith("(")), None)
-            counted = f', counting text such as "{text[:80]}"' if text else ""
+            text = next((answer.excerpt for answer in answers if answer.text[:1] not in ("", "(")), None)
+            counted = f', counting text such as "{text}"' if text else ""
             raise UserError(
                 f"{self._name} gave {len(answers)} graphs for {len(lines)} sentences{counted}. It must write "
                 "one graph a sentence, () where it fails, and its messages to standard error."
@@ -122,33 +126,28 @@ class Command:
                 )
 
 
-def _split(lines: Iterable[str]) -> list[_Answer]:
-    """Cut the output into answers by its layout, since a parser's brackets and quotes may not balance."""
-    answers: list[_Answer] = []
-    margin = None  # the indentation of the current graph, until a blank line or a comment
-    for line in lines:
-        text = line.strip()
-        indent = len(line) - len(line.lstrip())
-        if not text or text.startswith("#"):
-            margin = None
-            if text == _SNT or text.startswith(f"{_SNT} "):
-                answers.append(_Answer(sentence=text.removeprefix(_SNT).strip()))
-            continue
-        continues = text.startswith((":", ")", "/")) or (margin is not None and indent > margin)
-        if not answers or (answers[-1].lines and not continues):
-            answers.append(_Answer())
-        if not answers[-1].lines:
-            margin = indent
-        answers[-1].lines.append(text)
+def _split(lines: Sequence[str]) -> list[_Answer]:
+    """Cut the output as the reader does, but keep all the text of a faulty graph, so as to repair it."""
+    found = list(blocks(lines))
+    starts = [0, *(block.start for block in found), len(lines) + 1]
+    answers = []
+    for block, previous, following in zip(found, starts, starts[2:], strict=False):
+        graphs = ["\n".join(line.text for line in block.lines)]
+        if block.fault and previous != block.start:  # Else its first line holds the graph before it too.
+            written = lines[block.start - 1 : following - 1]
+            kept = [line for line in written if line.strip()[:1] not in ("", "#")]
+            one_a_line = kept and all(line.startswith("(") for line in kept)
+            graphs = kept if one_a_line else ["\n".join(kept).strip()]
+        answers.append(_Answer(block.metadata.get("snt"), graphs[0]))
+        answers += [_Answer(None, graph) for graph in graphs[1:]]
     return answers
 
 
 def _restore(answer: _Answer) -> Parse:
-    text = " ".join(answer.lines)
-    if text.startswith("("):
-        return restore_penman(text)
-    reason = f'the parser wrote "{text[:80]}" in place of a graph' if text else "the parser wrote no graph"
-    return Parse(status="failed", tree=None, reason=reason)
+    if answer.text.startswith("("):
+        return restore_penman(answer.text)
+    wrote = f'"{answer.excerpt}" in place of a graph' if answer.text else "no graph"
+    return Parse(status="failed", tree=None, reason=f"the parser wrote {wrote}")
 
 
 def _letters(sentence: str) -> str:

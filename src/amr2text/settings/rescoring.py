@@ -44,7 +44,7 @@ class CommandParser(Settings):
 
 def _kind(parser: Any) -> str | None:
     """Tell the kinds of parser apart, so that a mistake gets one message instead of four."""
-    if isinstance(parser, str):
+    if isinstance(parser, str | int):
         return "name"
     keys = dict(parser) if isinstance(parser, dict | Settings) else {}
     return next((key for key in ("folder", "amrlib", "command") if key in keys), None)

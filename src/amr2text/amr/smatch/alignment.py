@@ -19,10 +19,10 @@ MAX_SIZE = 1_000_000
 MAX_STEPS = 200
 """Subgradient steps before the ILP takes over."""
 
-MAX_ILP_PAIRS = 5_000
-"""Past this many pairs of edges with one role, the ILP is not tried."""
+MAX_ILP_WORK = 50_000
+"""Past this `_ilp_work`, the ILP is not tried."""
 
-MAX_ILP_NODES = 200
+MAX_ILP_NODES = 500
 """Nodes of the ILP's branch-and-bound tree."""
 
 _PATIENCE = 10  # steps without a better bound, after which the step length is halved
@@ -50,8 +50,9 @@ def align(test: Triples, gold: Triples) -> Alignment:
         return Alignment(mapping, matched, exact=matched == ceiling)
 
     problem = formulate(test, gold)
-    cells, matched, exact = _bound(problem, ceiling)
-    if not exact and problem.claims.shape[1] <= MAX_ILP_PAIRS:
+    cells, matched, gap = _bound(problem, ceiling)
+    exact = gap == 0
+    if not exact and _ilp_work(problem, gap) <= MAX_ILP_WORK:
         solved, exact = _solve(problem)
         if problem.matched(solved) > matched:
             cells, matched = solved, problem.matched(solved)
@@ -73,8 +74,8 @@ def unmatched(graph: Triples, other: Triples, mapping: dict[str, str]) -> list[T
     ]
 
 
-def _bound(problem: Problem, ceiling: int) -> tuple[Indices, int, bool]:
-    """Return the best cells that Lagrangian relaxation finds, their count, and whether it is proven best.
+def _bound(problem: Problem, ceiling: int) -> tuple[Indices, int, int]:
+    """Return the best cells that Lagrangian relaxation finds, their count, and how many more might match.
 
     Each claim gets a price, paid by its pairs of edges to its cell. What is left is a linear assignment:
     its value bounds the optimum from above, and its solution, counted truly, from below. Counts are whole
@@ -88,13 +89,14 @@ def _bound(problem: Problem, ceiling: int) -> tuple[Indices, int, bool]:
         gain = worth + np.bincount(cell, prices, worth.size).reshape(worth.shape)
         rows, columns = linear_sum_assignment(gain, maximize=True)
         cells = rows * worth.shape[1] + columns
-        surplus = np.maximum(1 - prices[claims].sum(axis=0), 0)  # [pairs]
-        bound = gain.take(cells).sum() + surplus.sum()
+        surplus = 1 - prices[claims].sum(axis=0)  # [pairs]
+        bound = gain.take(cells).sum() + np.maximum(surplus, 0).sum()
         if (matched := problem.matched(cells)) > lower:
             best, lower = cells, matched
         upper, stalled = (bound, 0) if bound < upper else (upper, stalled + 1)
-        if lower == ceiling or upper < lower + 1 - _ROUNDING:
-            return best, lower, True
+        ceiling = min(ceiling, int(upper + _ROUNDING))
+        if lower == ceiling:
+            break
         if stalled == _PATIENCE:
             length, stalled = length / 2, 0
 
@@ -102,14 +104,22 @@ def _bound(problem: Problem, ceiling: int) -> tuple[Indices, int, bool]:
         x[cells] = 1
         granted = x[cell]  # [claims]
         # A pair that breaks even may take any y; the mean of its two cells gives the shortest subgradient.
-        even = np.abs(1 - prices[claims].sum(axis=0)) < _ROUNDING
-        y = np.where(even, granted[claims].mean(axis=0), surplus > 0)
+        y = np.where(np.abs(surplus) < _ROUNDING, granted[claims].mean(axis=0), surplus > 0)
         slope = granted - np.bincount(claims.ravel(), np.tile(y, 2), len(cell))
         slope[(prices == 0) & (slope > 0)] = 0
         if not slope.any():
             break
         prices = np.maximum(prices - length * (bound - lower) / np.square(slope).sum() * slope, 0)
-    return best, lower, False
+    return best, lower, ceiling - lower
+
+
+def _ilp_work(problem: Problem, gap: int) -> float:
+    """Estimate the ILP's cost beforehand, since HiGHS counts no work within its first node.
+
+    It grows with the pairs of edges, with how many of them compete for a cell, and with the gap to close.
+    """
+    pairs: int = problem.claims.shape[1]
+    return pairs * (pairs / problem.worth.size) * gap
 
 
 def _solve(problem: Problem) -> tuple[Indices, bool]:
