@@ -154,6 +154,11 @@ def test_strings_hold_any_character(string):
     assert decode(f"(s / thing :value {string} :mod (x / y))").node[1][1] == (":value", string)
 
 
+def test_accents_saved_apart_are_composed():
+    (entry,) = items('# ::snt cafe\u0301\n(n / name :op1 "cafe\u0301")')
+    assert (entry.sentence, encode(entry.tree)) == ("café", '(n / name :op1 "café")')
+
+
 def test_a_string_may_end_in_a_backslash():
     assert decode(r'(s / thing :op1 ":-\" :op2 "x")').node[1][1:] == [(":op1", r'":-\\"'), (":op2", '"x"')]
 
@@ -183,6 +188,8 @@ BAD = [  # text, the line of its fault, what the message says
     ("(a / b\n   :ARG0 (c /", 1, "never closed"),
     ("(a / b\n   :ARG0 (", 1, "never closed"),
     ("(a / b :ARG0) (c / d))", 1, "follows the end"),
+    (")a / b)", 1, "to start a graph"),
+    ("(a / \x1b[1mb\x1b[0m)", 1, "colour codes"),
     ("(/ b)", 1, "expected a variable"),
     ("()", 1, "empty"),
     ("(a / b\n   :ARG0 c2)", 2, 'variable "c2" is never declared'),

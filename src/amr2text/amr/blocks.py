@@ -5,6 +5,7 @@ inside a graph a bracket opens only after a role, and that no graph starts with 
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -23,6 +24,7 @@ from amr2text.amr.syntax import (
 
 _BRACKET = re.compile(r"[()]")
 _ENDS_IN_ROLE = re.compile(r":[^\s():]*+\s*$")
+_CONTINUES = re.compile(r":|\)(?!\w)")
 _NEXT_GRAPH = re.compile(r"\s*\(")
 
 
@@ -60,6 +62,8 @@ class Block:
     def _fault_before(self, line: Line, start: int) -> Fault | None:
         if start:
             return None
+        if "\x1b" in line.masked:
+            return Fault("the line holds terminal colour codes. Save the graphs without colour.", line.number)
         if self.depth == 0 and self.lines:
             return _after_the_end(line.text, line.number)
         if self.depth == 0 and not line.masked.startswith("("):
@@ -93,7 +97,7 @@ class Block:
 
     def takes(self, line: Line, indent: int, after_blank: bool, after_header: bool) -> bool:
         """Say whether a line belongs here rather than to the next block."""
-        if line.masked[0] in ":)":
+        if _CONTINUES.match(line.masked):
             return not after_header or (self.depth > 0 and not after_blank)
         if after_header:
             return False
@@ -226,7 +230,7 @@ def blocks(lines: Iterable[str]) -> Iterator[Block]:
     cutter = _Cutter()
     number = 0
     for number, raw in enumerate(lines, 1):
-        text = raw.strip()
+        text = unicodedata.normalize("NFC", raw).strip()  # an accent may be saved apart from its letter
         if not text:
             cutter.blank(number)
         elif text[0] == "#":
@@ -234,7 +238,7 @@ def blocks(lines: Iterable[str]) -> Iterator[Block]:
         else:
             line, comment = normalise(number, text)
             if line.text:
-                cutter.code(line, raw.index(text[0]))
+                cutter.code(line, len(raw) - len(raw.lstrip()))
             elif not comment:
                 cutter.blank(number)
             if comment:

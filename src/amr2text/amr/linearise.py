@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from penman import Tree
-from penman.types import Node
+from penman.types import Branch, Node
 
 from amr2text.amr.syntax import quote, unquote
 
@@ -41,7 +41,7 @@ def without_wiki(tree: Tree) -> Tree:
     """
 
     def copy(node: Node) -> Node:
-        branches = []
+        branches: list[Branch] = []
         for role, target in node[1]:
             if not isinstance(target, str):
                 branches.append((role, copy(target)))
@@ -126,7 +126,7 @@ def bracketed(tree: Tree) -> str:
             return target if is_constant(role, target) else quote(target)
         variable, branches = (target, []) if isinstance(target, str) else target
         head = label(variable)
-        parts = {}  # a repeated edge is written once
+        parts: dict[str, None] = {}  # a repeated edge is written once
         for inner, value in branches[1:]:
             if inner != ":wiki" or not isinstance(value, str):
                 parts[f"{inner} {write(inner, value)}"] = None

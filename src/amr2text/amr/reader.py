@@ -24,7 +24,7 @@ class Entry:
     id: str
     """`::id`, or else the file's stem and the graph's position, as in `dev.3`."""
     sentence: str | None
-    """`::snt`, as written."""
+    """`::snt`, as written, with accents composed."""
     tokens: str | None
     """`::tok`, as written."""
     tree: Tree

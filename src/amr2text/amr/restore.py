@@ -97,7 +97,7 @@ def _read_variables(root: Draft, notes: list[str]) -> None:
     for node in _walk(root):
         if node.name and node.name not in declared and not is_dangling("", "", node.name):
             notes.append("gave a node a variable")
-            node.name, node.concept = None, SUFFIX.sub("", node.name)
+            node.name, node.concept = None, node.name
         kept = [
             (role, target)
             for role, target in node.branches
@@ -167,7 +167,7 @@ class _Namer:
         return self.variables[node]
 
     def _own_name(self, node: Draft) -> str | None:
-        if not self.keep_names or node.name not in self.first or node.name.startswith('"'):
+        if not (self.keep_names and node.name and node.name in self.first) or node.name[0] == '"':
             return None
         if self.owners[self.first[node.name]] is node:
             return node.name
