@@ -4,7 +4,7 @@ from amr2text.amr.reader import decode
 from amr2text.amr.restore import restore_penman
 from amr2text.amr.smatch import alignment
 from amr2text.errors import UserError
-from amr2text.rescoring.cycle import choose, rescore
+from amr2text.rescoring.cycle import choose, ranking, rescore
 from amr2text.rescoring.parsers import parser_at
 
 RAIN, DRY = "(r / rain-01)", "(r / rain-01 :polarity -)"
@@ -47,6 +47,11 @@ def test_each_distinct_sentence_is_parsed_once_and_scored_against_its_own_graph(
 def test_choice(candidates, chosen):
     (row,) = rescore([decode(DRY)], [candidates], Echo())
     assert choose(row) == chosen
+
+
+def test_ranking_keeps_the_models_order_among_equals():
+    (row,) = rescore([decode(DRY)], [["()", RAIN, "(x / rain-01)", DRY]], Echo())
+    assert ranking(row) == [3, 1, 2, 0]
 
 
 def test_wiki_is_set_aside_on_both_sides():

@@ -56,9 +56,14 @@ def rescore(
     return rescored
 
 
+def ranking(rescored: Sequence[Rescored]) -> list[int]:
+    """Order the indices by falling Smatch. Ties keep the model's order."""
+    return sorted(range(len(rescored)), key=lambda index: -rescored[index].smatch)
+
+
 def choose(rescored: Sequence[Rescored]) -> int:
-    """Give the index of the highest Smatch. Ties go to the first, which the model preferred."""
-    return max(range(len(rescored)), key=lambda index: rescored[index].smatch)
+    """Give the index of the best candidate."""
+    return ranking(rescored)[0]
 
 
 def _parse_distinct(sentences: Sequence[str], parser: Parser) -> dict[str, Parse]:

@@ -31,7 +31,7 @@ def counts(test: penman.Tree | None, gold: penman.Tree) -> tuple[int, int, int]:
     """Count the matched, test and gold triples, the same in every run and leaving `random` alone."""
     with _LOCK, mock.patch.object(smatch, "random", _Seeded(SEED)):
         theirs = _read(gold, "b")
-        ours = ([], [], []) if test is None else _read(test, "a")
+        ours = () if test is None else _read(test, "a")
         try:
             matched = 0 if test is None else smatch.get_best_match(*ours, *theirs, "a", "b")[1]
         finally:
