@@ -30,8 +30,7 @@ def random_graph(rng, size, roles=ROLES, concepts="abc"):
         i, j = rng.randrange(size), rng.randrange(size)
         if frozenset((i, j)) not in joined:
             joined.add(frozenset((i, j)))
-            # The package loses an inverted edge to a variable that is declared later.
-            nodes[i][1].append((rng.choice(roles[:2]), f"v{j}"))
+            nodes[i][1].append((rng.choice(roles), f"v{j}"))
     for node in nodes:
         if rng.random() < 0.2:
             node[1].append((":quant", rng.choice("12")))
