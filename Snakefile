@@ -1,3 +1,4 @@
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -12,20 +13,22 @@ min_version("9.27")
 ROOT = Path(workflow.basedir)
 ENVIRONMENT = ROOT / "envs" / "amr2text.yaml"
 
-# --configfile replaces config.yaml. Only the main process plans: jobs read their frozen specs.
-CONFIGS = workflow.overwrite_configfiles or [ROOT / "config.yaml"]
-RESULTS = (
-    prepare(CONFIGS, workflow.config_settings.config)
-    if workflow.is_main_process
-    else []
-)
+# A config replaces config.yaml. `make run` names it in the environment, because Snakemake reads a
+# --configfile before we can, and reports bad YAML without its line.
+DEFAULT = os.environ.get("AMR2TEXT_CONFIG", ROOT / "config.yaml")
+CONFIGS = workflow.overwrite_configfiles or [DEFAULT]
+
+# Only the main process plans: jobs read their frozen specs.
+RESULTS = []
+if workflow.is_main_process:
+    RESULTS = [prepare(CONFIGS, workflow.config_settings.config)]
 
 # A conda environment has a Python of its own, which finds the package in this checkout.
 if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
-    PYTHON = f"PYTHONPATH={shlex.quote(str(ROOT/ 'src'))} python"
+    PYTHON = shlex.join(["env", f"PYTHONPATH={ROOT}/src", "python"])
 else:
     PYTHON = shlex.quote(sys.executable)
-JOB = "{PYTHON} -m amr2text.pipeline.job {output:q} {log:q}"
+JOB = PYTHON + " -m amr2text.pipeline.job {output:q} {log:q}"
 
 
 rule all:

@@ -11,9 +11,8 @@ from amr2text.amr.reader import Entry, Invalid, scan
 from amr2text.corpus.ldc import count_warning
 from amr2text.corpus.sources import Source
 from amr2text.errors import UserError
-from amr2text.text.detokenize import detokenize
 from amr2text.text.jamr import tokenize
-from amr2text.text.markup import clean
+from amr2text.text.sentence import sentence_of
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +30,7 @@ def examples(source: Source) -> Iterator[dict[str, Any]]:
     entries = chain.from_iterable(scan(read_lines(path), str(path)) for path in source.files)
     for entry in islice(entries, *source.span):
         total += 1
-        sentence = _sentence(entry)
+        sentence = sentence_of(entry)
         if error := _fault(entry, sentence):
             bad += 1
             if len(errors) < MAX_LISTED:
@@ -39,10 +38,6 @@ def examples(source: Source) -> Iterator[dict[str, Any]]:
         if source.skip_invalid or not bad:
             yield _row(entry, sentence, error)
     _report(source, total, bad, errors)
-
-
-def _sentence(entry: Entry | Invalid) -> str:
-    return clean(entry.sentence or detokenize(entry.tokens or ""))
 
 
 def _fault(entry: Entry | Invalid, sentence: str) -> str | None:

@@ -20,7 +20,7 @@ from amr2text.settings.load import load_experiment
 def prepare(files: Sequence[str | Path], overrides: Mapping[str, Any]) -> str:
     """Plan an experiment, freeze its specs, and give the marker that stands for its results."""
     try:
-        plan = Plan(load_experiment([Path(file) for file in files], overrides))
+        plan = Plan(load_experiment([Path(file).expanduser() for file in files], overrides))
         for spec in plan.jobs.values():
             write_json(spec.path, spec.model_dump(mode="json"))
             if not (is_published(spec) if spec is plan.publish else is_done(spec.folder)):

@@ -72,6 +72,11 @@ class Experiment(Settings):
         for name in self.run or ():
             if name not in self.systems:
                 yield ("run",), f"there is no system {name!r}. Choose from: {', '.join(self.systems)}"
+        for section, names in (("models", self.models), ("systems", self.systems)):
+            first: dict[str, str] = {}
+            for name in names:  # on macOS, the two would share a folder
+                if (other := first.setdefault(name.lower(), name)) != name:
+                    yield (section, name), f"it differs from {other!r} only in case. Choose another name"
         for name, system in self.systems.items():
             if name.lower() in _RESERVED:
                 yield ("systems", name), "the results folder uses this name itself. Choose another"

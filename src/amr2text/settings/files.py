@@ -12,8 +12,6 @@ MOST_BYTES = 1_000_000
 MOST_VALUES = 100_000
 """Counted with aliases written out."""
 DEEPEST = 20
-_ALTERNATIVES = {"corpus", "parser"}
-"""Settings that come in several kinds, told apart by their keys."""
 
 Place = tuple[str, ...]
 
@@ -29,7 +27,7 @@ class Document:
         return Document(merge(self.values, changes.values), self.lines | changes.lines)
 
 
-def merge(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+def merge(base: dict[str, Any], changes: dict[str, Any], place: Place = ()) -> dict[str, Any]:
     """Lay changes over a config. Mappings merge, all else replaces, and None removes a key.
 
     >>> merge({"a": {"x": 1, "y": 2}, "b": [1], "c": 3}, {"a": {"y": 5}, "b": [2], "c": None})
@@ -46,14 +44,15 @@ def merge(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
         if new is None and key in base:
             del merged[key]
         elif isinstance(new, dict):
-            merged[key] = merge(old if isinstance(old, dict) and _same_kind(key, old, new) else {}, new)
+            inherited = old if isinstance(old, dict) and _same_kind((*place, key), old, new) else {}
+            merged[key] = merge(inherited, new, (*place, key))
         else:
             merged[key] = new
     return merged
 
 
-def _same_kind(key: str, old: dict[str, Any], new: dict[str, Any]) -> bool:
-    if key in _ALTERNATIVES:
+def _same_kind(place: Place, old: dict[str, Any], new: dict[str, Any]) -> bool:
+    if place == ("corpus",) or place[2:] == ("rescore", "parser"):  # their keys tell their kinds apart
         return bool(old.keys() & new.keys()) or new.keys() <= {"alignments", "timeout"}
     return "family" not in old or new.get("family", old["family"]) == old["family"]
 
@@ -83,7 +82,7 @@ def _parse(path: Path) -> Document:
     try:
         if path.stat().st_size > MOST_BYTES:
             raise UserError(f"{path}: a config has at most {MOST_BYTES:,} bytes. Is this the right file?")
-        root = yaml.compose(path.read_bytes(), Loader=yaml.SafeLoader)
+        root = _compose(path)
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}. Name a YAML config file.") from error
     except yaml.MarkedYAMLError as error:
@@ -94,12 +93,20 @@ def _parse(path: Path) -> Document:
         ) from error
     except yaml.YAMLError as error:
         raise UserError(f"{path}: not UTF-8 text. Save it as UTF-8. {error}") from error
-    except RecursionError as error:
-        raise UserError(f"{path}: a config nests at most {DEEPEST} deep. Is this the right file?") from error
     if not isinstance(root, yaml.MappingNode):
         raise UserError(f"{path}:1: a config is lines of `key: value`, with a space after the colon.")
     reader = _Reader(path)
     return Document(reader.value(root, ()), reader.lines)
+
+
+def _compose(path: Path) -> Any:
+    """Read with libyaml, which takes tabs wherever YAML allows them. Its composer recurses without a limit."""
+    content, depth = path.read_bytes(), 0
+    for event in yaml.parse(content, Loader=yaml.CSafeLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > DEEPEST:
+            raise UserError(f"{path}: a config nests at most {DEEPEST} deep. Is this the right file?")
+    return yaml.compose(content, Loader=yaml.CSafeLoader)
 
 
 class _Reader:

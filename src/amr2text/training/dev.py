@@ -19,7 +19,7 @@ def score_dev(model: Model, rows: Sequence[Mapping[str, Any]]) -> dict[str, floa
     if model.settings.task == "parse":
         parses = ModelParser(model).parse(sentences)
         scores = (smatch(p.tree, without_wiki(graph)) for p, graph in zip(parses, graphs, strict=True))
-        return {"smatch": 100 * sum(scores, Score(0, 0, 0)).f1}
+        return {"smatch": 100 * sum(scores, Score()).f1}
     outputs = [generation.hypotheses[0].text for generation in generate(model, graphs, GREEDY)]
     results = {result.metric: result.value for result in PROTOCOLS[0].score(outputs, sentences)}
     return {metric: results[metric] for metric in ("bleu", "chrf++")}

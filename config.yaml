@@ -1,0 +1,29 @@
+# The demo: `make run`. To use your own corpus, write a file with these three lines, and run
+# `make run CONFIG=mine.yaml`. Every setting is in docs/configuration.md.
+#
+#   extends: config.yaml
+#   experiment: mine
+#   corpus: {train: train.txt, dev: dev.txt, test: test.txt}
+
+experiment: demo
+corpus: starter
+
+# What is trained. These sizes suit two CPU cores.
+models:
+  gpt2:
+    family: causal
+    backbone: distilbert/distilgpt2 # or openai-community/gpt2, gpt2-medium, gpt2-large, gpt2-xl
+    input: penman
+    loss: conditional
+    embeddings: new
+    train: {epochs: 5, batch_size: 8, learning_rate: 3e-4, warmup: 0.05, clip: 1}
+  parser:
+    family: seq2seq
+    backbone: google/flan-t5-small
+    task: parse
+    train: {epochs: 6, batch_size: 8, learning_rate: 1e-3}
+
+# What is scored. Systems that share a model train it once. All are built, unless `run` lists some.
+systems:
+  gpt-too: {model: gpt2, decode: {beam: 10, length_reward: 0.75}}
+  gpt-too-rescored: {model: gpt2, decode: {beam: 10, length_reward: 0.75}, rescore: {parser: parser}}

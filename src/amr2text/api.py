@@ -1,0 +1,145 @@
+"""What `import amr2text` offers."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+import penman
+from pydantic import ValidationError
+
+from amr2text.amr import reader
+from amr2text.amr.restore import Parse
+from amr2text.decoding.generator import generate
+from amr2text.decoding.parser import ModelParser
+from amr2text.errors import UserError
+from amr2text.models.folder import load_model
+from amr2text.models.manifest import read_manifest
+from amr2text.rescoring.cycle import Rescored, ranking, rescore
+from amr2text.rescoring.parsers import Parser
+from amr2text.settings.decoding import DecodeSettings
+from amr2text.text.markup import clean
+
+Graph = str | penman.Tree | penman.Graph
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One of a graph's sentences."""
+
+    sentence: str
+    log_prob: float
+    score: float
+    """`log_prob` plus the length reward."""
+    finished: bool
+    """False if the length limit ended the sentence."""
+    shortened: str
+    """How the graph was made to fit the model's window. Empty if it fitted."""
+    parse: Parse | None = None
+    smatch: float | None = None
+    """F1 of the parse against the graph, from 0 to 1. Both are None without a parser."""
+
+
+def load(folder: str | Path, device: str | None = None) -> "LoadedModel":
+    """Load a model folder. By default it runs on the GPU where there is one."""
+    return LoadedModel(Path(folder).expanduser(), device)
+
+
+class LoadedModel:
+    """A trained generator or parser."""
+
+    def __init__(self, folder: Path, device: str | None = None) -> None:
+        self.folder = folder
+        self._manifest = read_manifest(folder)
+        self._model = load_model(folder, self._manifest, device)
+
+    def generate(self, graphs: Iterable[Graph], *, parser: Parser | None = None, **decode: Any) -> list[str]:
+        """Give one sentence a graph. With a parser, it is the candidate whose parse matches best.
+
+        `decode` takes a system's decoding settings, such as `beam=10` or `top_p=0.9`.
+        """
+        best = [found[0] for found in self.candidates(graphs, 1, parser=parser, **decode)]
+        for number, candidate in enumerate(best, 1):
+            for notice in notices(candidate):
+                log.warning("graph %d: %s", number, notice)
+        return [candidate.sentence for candidate in best]
+
+    def candidates(
+        self, graphs: Iterable[Graph], n_best: int, *, parser: Parser | None = None, **decode: Any
+    ) -> list[list[Candidate]]:
+        """Give up to `n_best` distinct sentences a graph, best first."""
+        self._require("generate")
+        settings = self._decoding(n_best, decode)
+        trees = [_tree(number, graph) for number, graph in enumerate(_several(graphs, "graphs"), 1)]
+        found = [
+            [Candidate(h.text, h.log_prob, h.score, h.finished, each.shortened) for h in each.hypotheses]
+            for each in generate(self._model, trees, settings, None if parser else n_best)
+        ]
+        if parser is None:
+            return found
+        results = rescore(trees, [[candidate.sentence for candidate in each] for each in found], parser)
+        return [_rescored(*pair)[:n_best] for pair in zip(found, results, strict=True)]
+
+    def parse(self, sentences: Iterable[str]) -> list[Parse]:
+        """Give one parse a sentence: its status, its `penman.Tree` unless it failed, and the reason."""
+        self._require("parse")
+        cleaned = [clean(sentence) for sentence in _several(sentences, "sentences")]
+        return ModelParser(self._model, self._manifest.decode).parse(cleaned)
+
+    def _require(self, task: Literal["generate", "parse"]) -> None:
+        if self._manifest.model.task != task:
+            raise UserError(
+                f"{self.folder}: this model's task is to {self._manifest.model.task}, not to {task}."
+            )
+
+    def _decoding(self, n_best: int, given: dict[str, Any]) -> DecodeSettings:
+        """The folder's defaults with the caller's changes, wide enough for `n_best`."""
+        defaults = self._manifest.decode.model_dump()
+        if given.get("top_p") is None:
+            defaults["beam"] = max(defaults["beam"], n_best)
+        else:
+            defaults = {"samples": n_best}
+        try:
+            settings = DecodeSettings.model_validate(defaults | given)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            cause = fault["msg"].removeprefix("Value error, ")
+            raise UserError(": ".join([*map(str, fault["loc"]), f"{cause}."])) from None
+        if not 1 <= n_best <= settings.width:
+            raise UserError(f"n-best is {n_best}. It must be from 1 to the search's width, {settings.width}.")
+        return settings
+
+
+def notices(candidate: Candidate) -> list[str]:
+    """What the reader of a sentence should know about how it came about."""
+    return [
+        *([f"shortened to fit the model's window: {candidate.shortened}."] if candidate.shortened else []),
+        *([] if candidate.finished else ["the sentence was ended by the length limit."]),
+    ]
+
+
+def _rescored(candidates: list[Candidate], results: list[Rescored]) -> list[Candidate]:
+    return [
+        replace(candidates[i], parse=results[i].parse, smatch=results[i].smatch) for i in ranking(results)
+    ]
+
+
+def _several(items: Iterable[Any], what: str) -> Iterable[Any]:
+    if isinstance(items, Graph):
+        raise UserError(f"Give a list of {what}, even for one.")
+    return items
+
+
+def _tree(number: int, graph: Graph) -> penman.Tree:
+    """Every graph goes through the one reader, which checks it and takes out alignment markers."""
+    if not isinstance(graph, Graph):
+        raise UserError(f"graph {number}: a {type(graph).__name__} is no graph. Give PENMAN text.")
+    try:
+        if isinstance(graph, penman.Graph):
+            graph = penman.configure(graph)
+        return reader.decode(graph if isinstance(graph, str) else penman.format(graph, indent=None))
+    except (UserError, penman.PenmanError) as error:
+        raise UserError(f"graph {number}: {error}") from None

@@ -1,0 +1,83 @@
+import json
+import shutil
+
+import pytest
+import safetensors.torch
+import torch
+from tiny import untrained
+
+import amr2text
+from amr2text.errors import UserError
+from amr2text.models.folder import save_model
+from amr2text.models.registry import FAMILIES
+from amr2text.settings.models import Seq2SeqSettings
+
+GRAPH = "(s / sleep-01 :ARG0 (d / dog))"
+
+
+@pytest.fixture
+def folder(trained, tmp_path):
+    return shutil.copytree(trained("gpt2"), tmp_path / "moved model")
+
+
+def edit_manifest(folder, change):
+    manifest = json.loads((folder / "amr2text.json").read_text())
+    change(manifest)
+    (folder / "amr2text.json").write_text(json.dumps(manifest))
+
+
+def test_a_folder_needs_neither_its_place_nor_its_backbone(trained, folder):
+    edit_manifest(folder, lambda manifest: manifest["model"].update(backbone="/gone"))
+    assert amr2text.load(folder).generate([GRAPH]) == amr2text.load(trained("gpt2")).generate([GRAPH])
+
+
+def drop_a_tensor(folder):
+    weights = safetensors.torch.load_file(folder / "model.safetensors")
+    del weights["transformer.ln_f.weight"]
+    safetensors.torch.save_file(weights, folder / "new", metadata={"format": "pt"})
+    (folder / "new").replace(folder / "model.safetensors")
+
+
+def pickle_the_weights(folder):
+    torch.save(safetensors.torch.load_file(folder / "model.safetensors"), folder / "pytorch_model.bin")
+    (folder / "model.safetensors").unlink()
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (shutil.rmtree, "no such folder"),
+        (lambda folder: (folder / "amr2text.json").unlink(), "has no amr2text.json"),
+        (lambda folder: (folder / "amr2text.json").write_text("{"), "damaged"),
+        (lambda folder: edit_manifest(folder, lambda m: m.update(format=99)), "Upgrade amr2text"),
+        (lambda folder: (folder / "model.safetensors").write_bytes(b"cut"), "cannot be loaded"),
+        (lambda folder: (folder / "tokenizer.json").unlink(), "cannot be loaded"),
+        (drop_a_tensor, "lack transformer.ln_f.weight"),
+        (pickle_the_weights, "safetensors"),
+    ],
+)
+def test_a_damaged_folder_is_refused_with_the_cause(folder, damage, message):
+    damage(folder)
+    with pytest.raises(UserError, match=message):
+        amr2text.load(folder)
+
+
+def test_a_backbone_of_the_wrong_kind_is_refused(backbone):
+    with pytest.raises(UserError, match="is a gpt2 model, and this family takes t5 or bart"):
+        FAMILIES["seq2seq"].create(Seq2SeqSettings(family="seq2seq", backbone=str(backbone("gpt2"))), [])
+
+
+def test_a_window_past_the_backbones_is_refused(backbone):
+    with pytest.raises(UserError, match="has 256 positions"):
+        untrained(backbone("gpt2"), window=300)
+
+
+def test_an_untied_output_layer_survives_new_tokens_and_saving(backbone, tmp_path):
+    """As in flan-t5, whose output layer is not its input embedding."""
+    untied = shutil.copytree(backbone("t5"), tmp_path / "t5")
+    weights = safetensors.torch.load_file(backbone("t5") / "model.safetensors")
+    head = weights["lm_head.weight"] = torch.randn_like(weights["shared.weight"])
+    safetensors.torch.save_file(weights, untied / "model.safetensors", metadata={"format": "pt"})
+    save_model(untrained(untied), tmp_path / "saved")
+    saved = safetensors.torch.load_file(tmp_path / "saved" / "model.safetensors")["lm_head.weight"]
+    assert len(saved) > len(head) and torch.equal(saved[: len(head)], head)

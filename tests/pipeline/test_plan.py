@@ -1,0 +1,188 @@
+"""Which jobs a change makes new. Planning loads no model, so the backbones are stand-in folders."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import huggingface_hub
+import pytest
+
+from amr2text.errors import UserError
+from amr2text.pipeline.code import PACKAGE, Code
+from amr2text.pipeline.plan import Plan
+from amr2text.settings.load import load_experiment
+
+CONFIG = """\
+experiment: test
+corpus: {train: train.amr, dev: dev.amr, test: test.amr}
+models:
+  a: {family: causal, backbone: lm, train: {epochs: 2, clip: 1}}
+  b: {family: causal, backbone: lm, input: dfs}
+  parser: {family: seq2seq, backbone: s2s, task: parse}
+systems:
+  plain: {model: a, decode: {beam: 4}}
+  cycle: {model: a, decode: {beam: 4}, rescore: {parser: parser}}
+  other: {model: b, decode: {beam: 3}}
+"""
+PAIR = "# ::id x\n# ::snt The dog sleeps.\n(s / sleep-01 :ARG0 (d / dog))\n"
+
+
+@pytest.fixture(autouse=True)
+def checkout(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("config.yaml").write_text(CONFIG)
+    for split in ("train", "dev", "test"):
+        Path(f"{split}.amr").write_text(PAIR.replace("x", split))
+    for name in ("lm", "s2s"):
+        Path(name).mkdir()
+        Path(name, "config.json").write_text(name)
+    shutil.copytree(PACKAGE, "src", ignore=shutil.ignore_patterns("__pycache__", "*.txt"))
+
+
+def plan():
+    return Plan(load_experiment([Path("config.yaml")]), Code(Path("src")))
+
+
+def edit(file, old, new):
+    """Change a file, and set its time back, as copying an older file over it would."""
+    text = Path(file).read_text("utf-8")
+    assert old in text
+    Path(file).write_text(text.replace(old, new, 1), "utf-8")
+    os.utime(file, (1, 1))
+
+
+def new_jobs(change):
+    before = plan().jobs
+    change()
+    new = (job for key, job in plan().jobs.items() if key not in before)
+    return {f"{job.stage} {job.name}" for job in new if job.stage != "publish"}
+
+
+def jobs(stages, systems, splits="dev test"):
+    return {
+        f"{st} {sy}.{split}" for st in stages.split() for sy in systems.split() for split in splits.split()
+    }
+
+
+def outputs_of_a(splits="dev test"):
+    return jobs("generate evaluate", "plain", splits) | jobs("rescore evaluate", "cycle", splits)
+
+
+OTHER, CYCLE = jobs("generate evaluate", "other"), jobs("rescore evaluate", "cycle")
+OUTPUTS = outputs_of_a() | OTHER
+TRAININGS = {"train a", "train b", "train parser"}
+DOCSTRING_END = '"""\n'
+CODE = '"""\nCHANGED = True\n'
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "wanted"),
+    [
+        ("config.yaml", "models:", "# a comment\nmodels:", set()),
+        ("config.yaml", "epochs: 2, clip: 1", "clip: 1.0, epochs: 2, warmup: 0", set()),
+        ("config.yaml", "experiment: test", "experiment: renamed", set()),
+        ("config.yaml", "other:", "renamed:", set()),
+        ("config.yaml", "beam: 3", "beam: 6", OTHER),
+        ("config.yaml", "input: dfs", "input: nodes", {"train b"} | OTHER),
+        ("config.yaml", "epochs: 2, clip: 1", "epochs: 1, clip: 2", {"train a"} | outputs_of_a()),
+        ("config.yaml", "task: parse", "task: parse, cased: false", {"train parser"} | CYCLE),
+        ("config.yaml", "parser: parser", "parser: parser, smatch: package", CYCLE),
+        ("config.yaml", "dfs", "dfs, seeds: [42, 7]", {"train b@7"} | jobs("generate evaluate", "other@7")),
+        ("s2s/config.json", "s2s", "new", {"train parser"} | CYCLE),
+        ("train.amr", "(s /", "# a comment\n(s   /", set()),
+        ("train.amr", "id train", "id renamed", {"shard train", "summarise corpus"}),
+        ("train.amr", "dog sleeps", "cat sleeps", {"shard train", "summarise corpus"} | TRAININGS | OUTPUTS),
+        ("dev.amr", "/ dog", "/ cat", {"shard dev", "summarise corpus"} | TRAININGS | OUTPUTS),
+        (
+            "test.amr",
+            "/ dog",
+            "/ cat",
+            {"shard test", "summarise corpus"}
+            | outputs_of_a("test")
+            | jobs("generate evaluate", "other", "test"),
+        ),
+        (
+            "test.amr",
+            "dog sleeps",
+            "cat sleeps",
+            {"shard test", "summarise corpus"} | jobs("evaluate", "plain cycle other", "test"),
+        ),
+        ("src/training/loop.py", "\nimport", "\n# a comment\n\n\nimport", set()),
+        ("src/training/loop.py", "The one training loop", "Other words", set()),
+        ("src/models/base.py", "The token that ends an output", "Other words", set()),
+        ("src/training/loop.py", DOCSTRING_END, CODE, TRAININGS | OUTPUTS),
+        ("src/models/causal.py", DOCSTRING_END, CODE, {"train a", "train b"} | OUTPUTS),
+        ("src/models/seq2seq.py", DOCSTRING_END, CODE, {"train parser"} | CYCLE),
+        ("src/models/registry.py", DOCSTRING_END, CODE, set()),
+        ("src/models/folded_beams.py", DOCSTRING_END, CODE, CYCLE),
+        ("src/decoding/search.py", DOCSTRING_END, CODE, OUTPUTS),
+        ("src/amr/reader.py", DOCSTRING_END, CODE, OUTPUTS),
+        ("src/amr/smatch/score.py", DOCSTRING_END, CODE, CYCLE),
+        ("src/metrics/bleu.py", DOCSTRING_END, CODE, jobs("evaluate", "plain cycle other")),
+        ("src/cli/main.py", DOCSTRING_END, CODE, set()),
+    ],
+    ids=lambda value: value[:24] if isinstance(value, str) else "",
+)
+def test_a_change_reruns_exactly_what_it_affects(file, old, new, wanted):
+    assert new_jobs(lambda: edit(file, old, new)) == wanted
+
+
+def test_systems_share_their_model_and_their_candidates():
+    stages = [job.stage for job in plan().jobs.values()]
+    assert [stages.count(stage) for stage in ("train", "generate", "rescore")] == [3, 4, 2]
+
+
+def test_only_what_run_and_splits_name_is_planned():
+    edit("config.yaml", "models:", "run: [other]\nsplits: [dev]\nmodels:")
+    names = {f"{job.stage} {job.name}" for job in plan().jobs.values() if job.stage in ("train", "generate")}
+    assert names == {"train b", "generate other.dev"}
+
+
+def test_a_moved_checkout_has_the_same_keys(tmp_path, monkeypatch):
+    def move():
+        monkeypatch.chdir(shutil.copytree(tmp_path, tmp_path.with_name(f"{tmp_path.name}-moved")))
+
+    assert new_jobs(move) == set()
+
+
+def test_editing_an_outside_parsers_script_rescores():
+    Path("parse.py").write_text("first")
+    edit("config.yaml", "parser: parser", f"parser: {{command: [{sys.executable}, parse.py]}}")
+    assert new_jobs(lambda: edit("parse.py", "first", "second")) == CYCLE
+
+
+def test_a_backbone_name_is_resolved_once(monkeypatch):
+    commits = iter(["c0ffee", "decade"])
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_, **__: f"{next(commits)}/config.json")
+    edit("config.yaml", "backbone: s2s", "backbone: some/model")
+    assert new_jobs(lambda: None) == set()
+    assert json.loads(Path("backbones.lock").read_text()) == {"some/model@main": "c0ffee"}
+    assert new_jobs(Path("backbones.lock").unlink) == {"train parser"} | CYCLE
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("config.yaml", "dev.amr", "gone.amr", r"corpus\.dev: there is no file .*gone\.amr"),
+        ("config.yaml", "backbone: s2s", "backbone: ./gone", r"there is no folder \./gone"),
+        ("config.yaml", "parser: parser", "parser: {folder: lm}", "has no amr2text.json"),
+        ("config.yaml", "parser: parser", "parser: {amrlib: lm}", "no amrlib_meta.json"),
+        ("config.yaml", "parser: parser", "parser: {command: [./gone]}", r"there is no program \./gone"),
+        ("test.amr", "(d / dog)", "(s / dog)", r"test\.amr:3: graph test: variable"),
+    ],
+)
+def test_a_missing_or_bad_input_stops_planning(file, old, new, message):
+    edit(file, old, new)
+    with pytest.raises(UserError, match=message):
+        plan()
+
+
+def test_planning_imports_no_torch():
+    script = (
+        "import sys, amr2text.pipeline.workflow as w; w.prepare(['config.yaml'], {}); print(*sys.modules)"
+    )
+    imported = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert "amr2text.pipeline.plan" in imported.stdout.split() and "torch" not in imported.stdout.split()

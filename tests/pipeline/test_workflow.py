@@ -1,0 +1,216 @@
+"""The whole workflow on tiny random models. One run goes through Snakemake; the others start from it."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import sacrebleu
+import yaml
+from tiny import TRAIN, starter_rows
+
+import amr2text
+from amr2text.amr.reader import decode
+from amr2text.amr.smatch.score import smatch
+from amr2text.errors import UserError
+from amr2text.pipeline.job import run_job
+from amr2text.pipeline.plan import Plan
+from amr2text.settings.load import load_experiment
+
+ROOT = Path(__file__).parents[2]
+RESULTS = Path("results/tiny")
+TEST_ROWS = starter_rows("test", 4)
+LONG, BAD = 5, 6  # places in the test split
+
+
+def snakemake(folder, *arguments):
+    command = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile", "--cores", "1"]
+    return subprocess.run(
+        [*command, *arguments, "--configfile", "my.yaml"],
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+
+
+def pairs(rows):
+    return "".join(f"# ::snt {row['sentence']}\n{row['graph']}\n\n" for row in rows)
+
+
+@pytest.fixture(scope="module")
+def first_run(backbone, cases, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run") / "my $HOME's experiment"
+    folder.mkdir()
+    (folder / "train.amr").write_text(pairs(starter_rows("train", 160)), "utf-8")
+    (folder / "dev.amr").write_text(pairs(starter_rows("dev", 4)), "utf-8")
+    odd = [
+        (cases / "multi-sentence.amr").read_text(),
+        "# ::snt No crates.\n" + (cases / "long-graph.amr").read_text(),
+        "# ::snt Bad.\n(a / and :op1 (a / apple))\n",
+        "# ::snt One\x85line.\n(l / line :quant 1)\n",
+    ]
+    (folder / "test.amr").write_text(pairs(TEST_ROWS) + "\n".join(odd), "utf-8")
+    config = {
+        "extends": str(ROOT / "config.yaml"),
+        "experiment": "tiny",
+        "corpus": {"train": "train.amr", "dev": "dev.amr", "test": "test.amr"},
+        "skip_invalid": True,
+        "splits": ["test"],
+        "models": {
+            "gpt2": {"backbone": str(backbone("gpt2")), "embeddings": "all", "train": TRAIN},
+            "parser": {"backbone": str(backbone("t5")), "embeddings": "all", "train": TRAIN},
+        },
+    }
+    (folder / "my.yaml").write_text(yaml.safe_dump(config))
+    run = snakemake(folder)
+    assert run.returncode == 0, run.stdout
+    return folder, run.stdout
+
+
+@pytest.fixture(autouse=True)
+def copy_of_the_run(first_run, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(first_run[0], tmp_path / "copy"))
+
+
+def plan(**overrides):
+    return Plan(load_experiment([Path("my.yaml")], overrides))
+
+
+def rerun(**overrides):
+    """Run the jobs in this process, which saves importing torch for each. Give the stages that had work."""
+    stages = []
+    for job in plan(**overrides).jobs.values():
+        if job.stage in ("train", "generate", "rescore", "evaluate") and not job.folder.exists():
+            stages.append(job.stage)
+        job.marker.parent.mkdir(parents=True, exist_ok=True)
+        run_job(job)
+    return stages
+
+
+def lines(system):
+    return (RESULTS / system / "test.txt").read_text("utf-8").splitlines()
+
+
+@pytest.mark.parametrize("system", ["gpt-too", "gpt-too-rescored"])
+def test_every_graph_has_its_line_and_its_score(system):
+    sentences = lines(system)
+    assert [bool(sentence) for sentence in sentences] == [index != BAD for index in range(8)]
+    references = [row["sentence"] for row in TEST_ROWS]
+    references += ["The tide turned. We left.", "No crates.", "Bad.", "One line."]
+    scores = pd.read_csv(RESULTS / "scores.tsv", sep="\t")
+    assert list(scores) == ["system", "seed", "split", "metric", "value", "signature"]
+    values = scores[scores.system == system].set_index("metric").value
+    bleu = sacrebleu.corpus_bleu(sentences, [references], lowercase=True)
+    chrf = sacrebleu.CHRF(word_order=2, lowercase=True).corpus_score(sentences, [references])
+    assert (values["bleu/lowercased"], values["chrf++/lowercased"]) == pytest.approx(
+        (bleu.score, chrf.score), abs=1e-3
+    )
+    assert values["chrf++"] > 0
+
+
+def test_the_run_ends_with_the_scores_and_what_was_shortened_or_skipped(first_run):
+    _, output = first_run
+    assert "test BLEU" in output and "version:" in output
+    assert "1 of 8 graphs were shortened to fit the window (r18: dropped the" in output
+    assert "1 of 8 graphs are invalid" in output
+    summary = json.loads((RESULTS / "corpus.json").read_text("utf-8"))
+    assert summary["past_window"] == {"gpt2": {"train": 0, "test": 1}, "parser": {"train": 0}}
+
+
+def test_the_k_best_list_keeps_every_candidate_and_the_choice_follows_smatch():
+    plain, rescored = (pd.read_parquet(RESULTS / s / "test.parquet") for s in ("gpt-too", "gpt-too-rescored"))
+    shared = [column for column in plain if column != "chosen"]
+    pd.testing.assert_frame_equal(plain[shared], rescored[shared])
+    assert list(rescored[rescored.chosen].sentence) == lines("gpt-too-rescored")
+    assert set(plain[plain.shortened != ""]["index"]) == {LONG}
+    for index, row in enumerate(TEST_ROWS):
+        rows = rescored[rescored["index"] == index]
+        assert rows.sentence.nunique() == 10 and rows.score.is_monotonic_decreasing
+        parses = [decode(parse) if isinstance(parse, str) else None for parse in rows.parse]
+        f1 = [smatch(parse, decode(row["graph"])).f1 for parse in parses]
+        assert list(rows.smatch) == pytest.approx(f1)
+        assert list(rows[rows.chosen]["rank"]) == [f1.index(max(f1))]
+
+
+def test_the_published_models_outlive_the_store_and_agree_with_the_workflow():
+    shutil.rmtree("store")
+    generator, parser = (amr2text.load(RESULTS / "models" / name) for name in ("gpt2", "parser"))
+    graphs, decoding = [row["graph"] for row in TEST_ROWS], {"beam": 10, "length_reward": 0.75}
+    assert generator.generate(graphs, **decoding) == lines("gpt-too")[:4]
+    assert generator.generate(graphs, parser=parser, **decoding) == lines("gpt-too-rescored")[:4]
+
+
+def test_a_second_run_does_nothing_even_without_snakemakes_own_records(first_run):
+    folder, _ = first_run
+    shutil.rmtree(folder / ".snakemake")
+    shutil.rmtree(folder / ".amr2text")
+    with (folder / "my.yaml").open("a") as file:
+        file.write("# a comment\n")
+    assert "Nothing to be done" in snakemake(folder).stdout
+
+
+def test_a_deleted_result_comes_back():
+    before = lines("gpt-too")
+    assert snakemake(".").returncode == 0
+    (RESULTS / "gpt-too" / "test.txt").unlink()
+    assert snakemake(".").returncode == 0
+    assert lines("gpt-too") == before
+
+
+def test_a_new_beam_size_retrains_nothing_and_going_back_costs_nothing():
+    before = (RESULTS / "scores.tsv").read_text()
+    assert rerun(systems={"gpt-too": {"decode": {"beam": 2}}}) == ["generate", "evaluate"]
+    assert pd.read_parquet(RESULTS / "gpt-too" / "test.parquet")["rank"].max() == 1
+    assert rerun() == []
+    assert (RESULTS / "scores.tsv").read_text() == before
+
+
+def test_a_second_seed_trains_once_more_and_renames_the_outputs():
+    assert rerun(models={"gpt2": {"seeds": [42, 7]}}, run=["gpt-too"]) == ["train", "generate", "evaluate"]
+    folders = {str(path.parent.relative_to(RESULTS)) for path in RESULTS.glob("*/**/*") if path.is_file()}
+    assert folders == {"gpt-too@42", "gpt-too@7", "models/gpt2@42", "models/gpt2@7", "training"}
+    assert set(pd.read_csv(RESULTS / "scores.tsv", sep="\t").seed) == {42, 7}
+
+
+def test_what_a_user_added_or_edited_is_never_lost():
+    (RESULTS / "gpt-too" / "notes.md").write_text("mine")
+    (RESULTS / "gpt-too" / "test.txt").write_text("corrected")
+    rerun()
+    assert (RESULTS / "gpt-too" / "notes.md").read_text() == "mine"
+    assert [path.read_text() for path in RESULTS.glob("previous/*/gpt-too/test.txt")] == ["corrected"]
+    assert len(lines("gpt-too")) == 8
+
+
+def test_an_external_command_can_be_the_parser():
+    Path("parse.py").write_text("import sys\nfor line in sys.stdin: print('(t / thing)', end='\\n\\n')")
+    parser = {"command": [sys.executable, "parse.py"]}
+    assert rerun(systems={"gpt-too-rescored": {"rescore": {"parser": parser}}}) == ["rescore", "evaluate"]
+    rows = pd.read_parquet(RESULTS / "gpt-too-rescored" / "test.parquet")
+    assert set(rows[~rows.skipped].parse) == {"(t / thing)"}
+    assert lines("gpt-too-rescored") == lines("gpt-too")  # all tie, so the model's order stands
+
+
+def test_a_job_refuses_data_or_code_that_changed_after_planning():
+    Path("test.amr").write_text(pairs(TEST_ROWS), "utf-8")
+    (shard,) = (job for job in plan().jobs.values() if (job.stage, job.name) == ("shard", "test"))
+    with pytest.raises(UserError, match="corpus.shards changed after this run was planned"):
+        run_job(shard.model_copy(update={"code": {"corpus.shards": "older"}}))
+    Path("test.amr").write_text(pairs(TEST_ROWS[:2]), "utf-8")
+    with pytest.raises(UserError, match="test split changed after this run was planned"):
+        run_job(shard)
+
+
+def test_a_bad_config_stops_the_run_before_any_job():
+    run = snakemake(".", "--config", "systems={gpt-too: {model: gtp2}}")
+    assert run.returncode != 0
+    assert "systems.gpt-too.model: there is no model 'gtp2'" in run.stdout
+    assert "Traceback" not in run.stdout and "Job stats" not in run.stdout
+
+
+def test_snakemakes_linter_finds_nothing():
+    run = snakemake(".", "--lint", "text")
+    assert run.returncode == 0, run.stdout
