@@ -25,10 +25,10 @@ if workflow.is_main_process:
 
 # A conda environment has a Python of its own, which finds the package in this checkout.
 if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
-    PYTHON = shlex.join(["env", f"PYTHONPATH={ROOT}/src", "python"])
+    PYTHON = ["env", f"PYTHONPATH={ROOT}/src", "python"]
 else:
-    PYTHON = shlex.quote(sys.executable)
-JOB = PYTHON + " -m amr2text.pipeline.job {output:q} {log:q}"
+    PYTHON = [sys.executable]
+JOB = "%s -m amr2text.pipeline.job {output:q} {log:q}" % shlex.join(PYTHON)
 
 
 rule all:

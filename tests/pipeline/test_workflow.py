@@ -197,7 +197,7 @@ def test_an_external_command_can_be_the_parser():
 def test_a_job_refuses_data_or_code_that_changed_after_planning():
     Path("test.amr").write_text(pairs(TEST_ROWS), "utf-8")
     (shard,) = (job for job in plan().jobs.values() if (job.stage, job.name) == ("shard", "test"))
-    with pytest.raises(UserError, match="corpus.shards changed after this run was planned"):
+    with pytest.raises(UserError, match=r"corpus\.shards changed after this run was planned"):
         run_job(shard.model_copy(update={"code": {"corpus.shards": "older"}}))
     Path("test.amr").write_text(pairs(TEST_ROWS[:2]), "utf-8")
     with pytest.raises(UserError, match="test split changed after this run was planned"):

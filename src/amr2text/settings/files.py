@@ -100,7 +100,7 @@ def _parse(path: Path) -> Document:
 
 
 def _compose(path: Path) -> Any:
-    """Read with libyaml, which takes tabs wherever YAML allows them. Its composer recurses without a limit."""
+    """Read with libyaml, which takes tabs wherever YAML allows them. Its composer can overflow the stack."""
     content, depth = path.read_bytes(), 0
     for event in yaml.parse(content, Loader=yaml.CSafeLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
