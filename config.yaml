@@ -17,6 +17,17 @@ models:
     loss: conditional
     embeddings: new
     train: {epochs: 5, batch_size: 8, learning_rate: 3e-4, warmup: 0.05, clip: 1}
+  graph:
+    family: graph # its defaults are the paper's sizes, which want a GPU and a large corpus
+    link: relation
+    distance: true
+    width: 128
+    feed_forward: 256
+    encoder_layers: 2
+    decoder_layers: 2
+    embedding_width: 128
+    vectors: {backbone: distilbert/distilgpt2}
+    train: {epochs: 30, dev_every: 5, batch_size: 16, learning_rate: 2e-3, warmup: 0.1, schedule: linear}
   parser:
     family: seq2seq
     backbone: google/flan-t5-small
@@ -27,3 +38,4 @@ models:
 systems:
   gpt-too: {model: gpt2, decode: {beam: 10, length_reward: 0.75}}
   gpt-too-rescored: {model: gpt2, decode: {beam: 10, length_reward: 0.75}, rescore: {parser: parser}}
+  graph: {model: graph, decode: {beam: 5, length_reward: 0.75}}

@@ -59,7 +59,8 @@ def trained(backbone, starter_shards, tmp_path_factory):
     def folder(architecture, task="generate"):
         root = tmp_path_factory.mktemp(architecture)
         loss = {"loss": "conditional"} if architecture in ("gpt2", "llama") else {}
-        settings = settings_for(backbone(architecture), task=task, train=TRAIN | {"epochs": 3}, **loss)
+        start = architecture if architecture == "graph" else backbone(architecture)
+        settings = settings_for(start, task=task, train=TRAIN | {"epochs": 3}, **loss)
         train(settings, *starter_shards, root)
         return root / "model"
 

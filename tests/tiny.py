@@ -9,10 +9,22 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, 
 from amr2text.corpus.examples import examples
 from amr2text.corpus.sources import STARTER, Source
 from amr2text.models.registry import FAMILIES
-from amr2text.settings.models import CausalSettings, Seq2SeqSettings
+from amr2text.settings.backbones import CausalSettings, Seq2SeqSettings
+from amr2text.settings.graph import GraphSettings
+from amr2text.training.examples import pair_of
 
 ARCHITECTURES = ["gpt2", "llama", "bart", "t5"]
 TRAIN = {"epochs": 2, "batch_size": 8, "learning_rate": 1e-2, "precision": "float32"}
+GRAPH = {
+    "family": "graph",
+    "width": 32,
+    "feed_forward": 48,
+    "embedding_width": 24,
+    "encoder_layers": 2,
+    "decoder_layers": 2,
+    "dropout": 0,
+    "train": TRAIN,
+}
 _BOS, _PAD, _EOS = range(3)
 
 
@@ -76,6 +88,9 @@ def make_backbone(architecture, folder):
 
 
 def settings_for(backbone, **changes):
+    """Settings for a backbone's folder. The graph family has no backbone, and is asked for as "graph"."""
+    if backbone == "graph":
+        return GraphSettings(**GRAPH | changes)
     given = {"backbone": str(backbone), "embeddings": "all", "train": TRAIN} | changes
     if backbone.name in ("gpt2", "llama"):
         return CausalSettings(family="causal", **given)
@@ -85,4 +100,6 @@ def settings_for(backbone, **changes):
 def untrained(backbone, **changes):
     settings = settings_for(backbone, **changes)
     torch.manual_seed(0)
-    return FAMILIES[settings.family].create(settings, (row[settings.input] for row in starter_rows("train")))
+    return FAMILIES[settings.family].create(
+        settings, (pair_of(settings, row) for row in starter_rows("train"))
+    )

@@ -1,6 +1,5 @@
 """The search on real architectures, against transformers and against the training loss."""
 
-import numpy as np
 import pytest
 import torch
 import transformers
@@ -19,6 +18,7 @@ from amr2text.settings.decoding import DecodeSettings
 ROWS = starter_rows("dev", 10)
 GRAPHS = [read_graph(row["graph"]) for row in ROWS]
 each_architecture = pytest.mark.parametrize("architecture", ARCHITECTURES)
+each_model = pytest.mark.parametrize("architecture", [*ARCHITECTURES, "graph"])
 
 
 def load(folder):
@@ -27,8 +27,8 @@ def load(folder):
 
 def search_ids(model, settings):
     """Search with outputs as token ids, so that nothing is lost in turning them into text."""
-    sources = [model.encode_source(row["penman"]) for row in ROWS]
-    found = batching.decode(model, sources, settings, lambda ids: " ".join(map(str, ids)), settings.width)
+    sources = [model.encode_source(row[model.settings.input]) for row in ROWS]
+    found = batching.decode(model, sources, settings, lambda ids, _: " ".join(map(str, ids)), settings.width)
     return sources, found
 
 
@@ -55,22 +55,23 @@ def test_the_best_sentence_equals_transformers(trained, architecture, beam):
     assert compared >= 7
 
 
-@each_architecture
+@each_model
 @pytest.mark.parametrize(
     "settings", [DecodeSettings(beam=6), DecodeSettings(top_p=0.95, samples=4)], ids=["beam", "nucleus"]
 )
 def test_every_candidates_score_equals_an_uncached_pass(trained, architecture, settings):
     model = load(trained(architecture))
+    model.settings = model.settings.model_copy(update={"label_smoothing": 0})
     sources, found = search_ids(model, settings)
     for source, hypotheses in zip(sources, found, strict=True):
         assert len({hypothesis.text for hypothesis in hypotheses}) == settings.width
         for hypothesis in hypotheses:
-            example = Example("", np.array(source), np.array(hypothesis.text.split(), dtype=int))
+            example = Example("", source, list(map(int, hypothesis.text.split())))
             with torch.no_grad():
                 assert hypothesis.log_prob == pytest.approx(-model([example])["target"].item(), abs=1e-3)
 
 
-@each_architecture
+@each_model
 @pytest.mark.parametrize(
     "settings",
     [DecodeSettings(beam=1), DecodeSettings(beam=4, length_reward=2), DecodeSettings(top_p=0.9, samples=2)],

@@ -55,7 +55,7 @@ def fixed_table(known):
     return lambda prefix: known.get(prefix, [1.0, 0.0, 0.0, 0.0])
 
 
-def spell(tokens):
+def spell(tokens, _input=None):
     return "".join(" abc"[token] for token in tokens)
 
 
@@ -138,7 +138,7 @@ def test_the_search_stops_once_nothing_can_win():
 
 def test_outputs_with_one_text_count_once():
     table = random_table(3)
-    (found,) = beam([table], 108, 5, render=lambda tokens: spell(tokens).replace("b", "a"))
+    (found,) = beam([table], 108, 5, render=lambda tokens, _: spell(tokens).replace("b", "a"))
     best = {}
     for text, score in enumerate_outputs(table, 4):
         best.setdefault(text.replace("b", "a"), score)

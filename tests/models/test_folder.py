@@ -10,7 +10,7 @@ import amr2text
 from amr2text.errors import UserError
 from amr2text.models.folder import save_model
 from amr2text.models.registry import FAMILIES
-from amr2text.settings.models import Seq2SeqSettings
+from amr2text.settings.backbones import Seq2SeqSettings
 
 GRAPH = "(s / sleep-01 :ARG0 (d / dog))"
 
@@ -59,6 +59,14 @@ def pickle_the_weights(folder):
 def test_a_damaged_folder_is_refused_with_the_cause(folder, damage, message):
     damage(folder)
     with pytest.raises(UserError, match=message):
+        amr2text.load(folder)
+
+
+@pytest.mark.parametrize("file", ["vocabulary.json", "model.safetensors"])
+def test_a_damaged_graph_model_is_refused(trained, tmp_path, file):
+    folder = shutil.copytree(trained("graph"), tmp_path / "graph")
+    (folder / file).write_text('{"words": [], "roles": []}')
+    with pytest.raises(UserError, match="cannot be loaded"):
         amr2text.load(folder)
 
 

@@ -11,7 +11,7 @@ def batch_for(model):
 
 def causal_reference(model, example):
     """The graph's and the sentence's losses, token by token, from the stock network."""
-    tokens = [*model.prompt(example.source.tolist()), *example.target.tolist(), model.end]
+    tokens = [*model.prompt(example.source), *example.target, model.end]
     log_probs = model.network(torch.tensor([tokens])).logits[0].log_softmax(-1)
     losses = [-log_probs[i - 1, tokens[i]].item() for i in range(1, len(tokens))]
     graph_and_separator = len(example.source) + 1
@@ -46,7 +46,7 @@ def test_the_seq2seq_loss_equals_the_stock_networks(backbone, architecture, open
     for example in batch:
         target = example.target.tolist()
         mean = model.network(
-            **model.encoder_inputs([example.source.tolist()]),
+            **model.encoder_inputs([example.source]),
             decoder_input_ids=torch.tensor([model.opening + target]),
             labels=torch.tensor([[-100] * (len(opening) - 1) + target + [model.end]]),
         ).loss

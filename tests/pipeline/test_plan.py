@@ -116,6 +116,7 @@ CODE = '"""\nCHANGED = True\n'
         ("src/training/loop.py", DOCSTRING_END, CODE, TRAININGS | OUTPUTS),
         ("src/models/causal.py", DOCSTRING_END, CODE, {"train a", "train b"} | OUTPUTS),
         ("src/models/seq2seq.py", DOCSTRING_END, CODE, {"train parser"} | CYCLE),
+        ("src/models/graph_transformer/encoder.py", DOCSTRING_END, CODE, set()),
         ("src/models/registry.py", DOCSTRING_END, CODE, set()),
         ("src/models/folded_beams.py", DOCSTRING_END, CODE, CYCLE),
         ("src/decoding/search.py", DOCSTRING_END, CODE, OUTPUTS),
@@ -152,6 +153,21 @@ def test_editing_an_outside_parsers_script_rescores():
     Path("parse.py").write_text("first")
     edit("config.yaml", "parser: parser", f"parser: {{command: [{sys.executable}, parse.py]}}")
     assert new_jobs(lambda: edit("parse.py", "first", "second")) == CYCLE
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "wanted"),
+    [
+        ("glove.txt", "0.1", "0.2", {"train b"} | OTHER),
+        ("src/models/reconstruction.py", DOCSTRING_END, CODE, {"train b"} | OTHER),
+        ("src/models/graph_transformer/stepping.py", DOCSTRING_END, CODE, OTHER),
+        ("src/models/backbone.py", DOCSTRING_END, CODE, {"train a", "train parser"} | outputs_of_a()),
+    ],
+)
+def test_a_graph_model_follows_its_vectors_and_its_own_code(file, old, new, wanted):
+    Path("glove.txt").write_text("dog 0.1")
+    edit("config.yaml", "causal, backbone: lm, input: dfs", "graph, vectors: {glove: glove.txt}")
+    assert new_jobs(lambda: edit(file, old, new)) == wanted
 
 
 def test_a_backbone_name_is_resolved_once(monkeypatch):

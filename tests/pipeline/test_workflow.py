@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 import sacrebleu
 import yaml
-from tiny import TRAIN, starter_rows
+from tiny import GRAPH, TRAIN, starter_rows
 
 import amr2text
 from amr2text.amr.reader import decode
@@ -62,6 +62,7 @@ def first_run(backbone, cases, tmp_path_factory):
         "splits": ["test"],
         "models": {
             "gpt2": {"backbone": str(backbone("gpt2")), "embeddings": "all", "train": TRAIN},
+            "graph": GRAPH | {"vectors": {"backbone": str(backbone("gpt2"))}},
             "parser": {"backbone": str(backbone("t5")), "embeddings": "all", "train": TRAIN},
         },
     }
@@ -95,7 +96,7 @@ def lines(system):
     return (RESULTS / system / "test.txt").read_text("utf-8").splitlines()
 
 
-@pytest.mark.parametrize("system", ["gpt-too", "gpt-too-rescored"])
+@pytest.mark.parametrize("system", ["gpt-too", "gpt-too-rescored", "graph"])
 def test_every_graph_has_its_line_and_its_score(system):
     sentences = lines(system)
     assert [bool(sentence) for sentence in sentences] == [index != BAD for index in range(8)]
@@ -118,7 +119,11 @@ def test_the_run_ends_with_the_scores_and_what_was_shortened_or_skipped(first_ru
     assert "1 of 8 graphs were shortened to fit the window (r18: dropped the" in output
     assert "1 of 8 graphs are invalid" in output
     summary = json.loads((RESULTS / "corpus.json").read_text("utf-8"))
-    assert summary["past_window"] == {"gpt2": {"train": 0, "test": 1}, "parser": {"train": 0}}
+    assert summary["past_window"] == {
+        "gpt2": {"train": 0, "test": 1},
+        "parser": {"train": 0},
+        "graph": {"train": 0, "test": 0},
+    }
 
 
 def test_the_k_best_list_keeps_every_candidate_and_the_choice_follows_smatch():
@@ -183,6 +188,14 @@ def test_what_a_user_added_or_edited_is_never_lost():
     assert (RESULTS / "gpt-too" / "notes.md").read_text() == "mine"
     assert [path.read_text() for path in RESULTS.glob("previous/*/gpt-too/test.txt")] == ["corrected"]
     assert len(lines("gpt-too")) == 8
+
+
+def test_the_graph_family_is_rescored_like_any_other():
+    assert rerun(systems={"graph": {"rescore": {"parser": "parser"}}}) == ["rescore", "evaluate"]
+    rows = pd.read_parquet(RESULTS / "graph" / "test.parquet").query("not skipped")
+    assert list(rows[rows.chosen].smatch) == list(rows.groupby("index").smatch.max())
+    history = pd.read_csv(RESULTS / "training" / "graph.tsv", sep="\t")
+    assert {"link_loss", "distance_loss", "dev_link_accuracy", "dev_distance_accuracy"} < set(history)
 
 
 def test_an_external_command_can_be_the_parser():

@@ -63,6 +63,15 @@ def test_another_kind_inherits_nothing(load):
     assert load("extends: base.yaml\ncorpus: {test: new.txt}").corpus.train == [Path("a.txt")]
 
 
+def test_the_graph_familys_defaults_are_the_papers(load):
+    graph = load("extends: base.yaml\nmodels: {lm: {family: graph, train: {epochs: 1}}}").models["lm"]
+    sizes = graph.width, graph.encoder_layers, graph.decoder_layers, graph.heads, graph.train.batch_size
+    assert sizes == (512, 6, 6, 2, 64)
+    assert (graph.dropout, graph.label_smoothing, graph.max_nodes, graph.max_words) == (0.2, 0.1, 50, 50)
+    assert (graph.non_edge_weight, graph.link_weight, graph.distance_weight) == (0.1, 0.4, 0.1)
+    assert (graph.train.betas, graph.train.epsilon, graph.train.learning_rate) == ((0.9, 0.98), 1e-9, 5e-4)
+
+
 def test_extends_looks_beside_the_file_and_then_in_the_working_directory(load):
     Path("sub").mkdir()
     Path("sub/base.yaml").write_text("extends: base.yaml\nexperiment: middle")

@@ -6,8 +6,9 @@ from itertools import chain, islice
 from typing import Any
 
 from amr2text.amr.files import read_lines
-from amr2text.amr.linearise import FORMS, encode
+from amr2text.amr.linearise import encode
 from amr2text.amr.reader import Entry, Invalid, scan
+from amr2text.amr.structure import INPUTS
 from amr2text.corpus.ldc import count_warning
 from amr2text.corpus.sources import Source
 from amr2text.errors import UserError
@@ -59,7 +60,7 @@ def _row(entry: Entry | Invalid, sentence: str, error: str | None) -> dict[str, 
         "tokens": " ".join(own_tokens.split()) if own_tokens else tokenize(sentence),
         "graph": None if tree is None else encode(tree),
         "node_count": None if tree is None else len(tree.nodes()),
-        **{name: None if tree is None else form(tree) for name, form in FORMS.items()},
+        **{name: None if tree is None else form(tree) for name, form in INPUTS.items()},
         "error": error,
     }
 

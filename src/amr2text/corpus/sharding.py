@@ -37,6 +37,8 @@ def _shards(rows: Iterable[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:
     for row in rows:
         shard.append(row)
         characters += sum(len(value) for value in row.values() if isinstance(value, str))
+        if row["structure"] and row["structure"]["distances"]:
+            characters += 8 * len(row["structure"]["distances"]) ** 2  # a list spends 8 bytes an item
         if len(shard) >= SHARD_ROWS or characters >= SHARD_CHARACTERS:
             yield shard
             shard, characters = [], 0

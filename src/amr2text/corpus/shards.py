@@ -10,12 +10,21 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+_STRUCTURE = pa.struct(
+    {
+        "labels": pa.list_(pa.string()),
+        "sources": pa.list_(pa.int32()),
+        "targets": pa.list_(pa.int32()),
+        "roles": pa.list_(pa.string()),
+        "distances": pa.list_(pa.list_(pa.uint8())),
+    }
+)
 SCHEMA = pa.schema(
     [
         pa.field("id", pa.string(), nullable=False),
         pa.field("sentence", pa.string(), nullable=False),
         pa.field("tokens", pa.string(), nullable=False),
-        # From here to the last linearisation, a skipped graph has nulls.
+        # From here to `structure`, a skipped graph has nulls.
         pa.field("graph", pa.string()),
         pa.field("node_count", pa.int32()),
         pa.field("penman", pa.string()),
@@ -23,6 +32,7 @@ SCHEMA = pa.schema(
         pa.field("no-edges", pa.string()),
         pa.field("nodes", pa.string()),
         pa.field("bracketed", pa.string()),
+        pa.field("structure", _STRUCTURE),
         pa.field("error", pa.string()),  # null unless the graph was skipped
     ]
 )

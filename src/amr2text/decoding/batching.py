@@ -7,7 +7,7 @@ from tqdm import tqdm
 
 from amr2text.decoding.sampling import NucleusSampling
 from amr2text.decoding.search import BeamSearch, Goal, Hypothesis, distinct
-from amr2text.models.base import Model
+from amr2text.models.base import Model, Source
 from amr2text.settings.decoding import DecodeSettings
 
 MOST_OUTPUTS = 256
@@ -17,8 +17,7 @@ MOST_TOKENS = 12_000
 SAMPLING_ROUNDS = 4
 """How often sampling tries to fill a list that repeats have left short."""
 
-Source = Sequence[int]
-Render = Callable[[list[int]], str]
+Render = Callable[[list[int], Source], str]
 
 
 @torch.inference_mode()
@@ -56,7 +55,14 @@ def _search(
         min(settings.max_length or 2 * length + 20, model.room(len(source)))
         for source, length in zip(sources, expected, strict=True)
     ]
-    goal = Goal(model.end, model.banned, render, limits, expected, settings.length_reward)
+    goal = Goal(
+        model.end,
+        model.banned,
+        lambda tokens, i: render(tokens, sources[i]),
+        limits,
+        expected,
+        settings.length_reward,
+    )
     decoder = model.decoder(sources)
     if settings.top_p is None:
         return BeamSearch(goal, settings.beam, n_best).run(decoder)

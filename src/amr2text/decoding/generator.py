@@ -6,11 +6,11 @@ from functools import partial
 
 from penman import Tree
 
-from amr2text.amr.linearise import FORMS
 from amr2text.amr.shorten import shorten
+from amr2text.amr.structure import INPUTS
 from amr2text.decoding.batching import decode
 from amr2text.decoding.search import Hypothesis
-from amr2text.models.base import Model
+from amr2text.models.base import Model, Source
 from amr2text.settings.decoding import DecodeSettings
 from amr2text.text.detokenize import detokenize
 from amr2text.text.repeats import trim_repeats
@@ -34,11 +34,11 @@ def generate(
     return [Generation(hypotheses, how) for hypotheses, (_, how) in zip(found, inputs, strict=True)]
 
 
-def _fitted(model: Model, graph: Tree) -> tuple[list[int], str]:
+def _fitted(model: Model, graph: Tree) -> tuple[Source, str]:
     """Encode as much of a graph as fits the window, and say what was left out."""
 
-    def encode(tree: Tree) -> list[int]:
-        return model.encode_source(FORMS[model.settings.input](tree))
+    def encode(tree: Tree) -> Source:
+        return model.encode_source(INPUTS[model.settings.input](tree))
 
     source = encode(graph)
     if model.fits(len(source)):
@@ -51,8 +51,8 @@ def _fitted(model: Model, graph: Tree) -> tuple[list[int], str]:
     return source[:kept], f"kept only the first {kept} tokens of the root node"
 
 
-def _sentence(model: Model, settings: DecodeSettings, tokens: list[int]) -> str:
-    text = model.decode_target(tokens)
+def _sentence(model: Model, settings: DecodeSettings, tokens: list[int], source: Source) -> str:
+    text = model.decode_target(tokens, source)
     if settings.trim_repeats:
         text = trim_repeats(text)
     return detokenize(text) if model.settings.targets == "tokenised" else text

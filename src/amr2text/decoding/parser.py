@@ -7,7 +7,7 @@ from typing import Self
 
 from amr2text.amr.restore import Parse, restore
 from amr2text.decoding.batching import decode
-from amr2text.models.base import Model
+from amr2text.models.base import Model, Source
 from amr2text.models.folder import load_model
 from amr2text.models.manifest import read_manifest
 from amr2text.settings.decoding import GREEDY, DecodeSettings
@@ -27,7 +27,7 @@ class ModelParser:
     def parse(self, sentences: Sequence[str]) -> list[Parse]:
         """Give one parse a sentence, in order. A parse that fails says why."""
         parses: dict[int, Parse] = {}
-        sources: dict[int, list[int]] = {}
+        sources: dict[int, Source] = {}
         for index, sentence in enumerate(sentences):
             source = self.model.encode_source(self._as_trained(sentence))
             if not sentence.strip():

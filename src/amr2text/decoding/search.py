@@ -33,8 +33,8 @@ class Goal:
 
     end: int
     banned: Sequence[int]
-    render: Callable[[list[int]], str]
-    """Tokens to text. Outputs with the same text count as one."""
+    render: Callable[[list[int], int], str]
+    """Gives the text of tokens for an input, by its number. Outputs with the same text count as one."""
     limits: Sequence[int]
     """For each input, the most tokens in an output. At least 1."""
     expected: Sequence[int]
@@ -115,7 +115,7 @@ class Search(ABC):
             input_ = self.inputs[row]
             score = log_prob + self.goal.reward * min(self.length, self.goal.expected[input_])
             finished = self.length < self.goal.limits[input_]
-            hypothesis = Hypothesis(self.goal.render(tokens), log_prob, score, self.length, finished)
+            hypothesis = Hypothesis(self.goal.render(tokens, input_), log_prob, score, self.length, finished)
             ended.append((input_, slot, hypothesis))
         return ended
 

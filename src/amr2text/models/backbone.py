@@ -1,22 +1,23 @@
 """What the families that fine-tune a Hugging Face model share."""
 
+from array import array
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import torch
 import torch.nn.functional as F
-from safetensors import SafetensorError
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoConfig, AutoTokenizer, GenerationConfig
+from transformers import GenerationConfig
 
 from amr2text.errors import UserError
 from amr2text.models.base import Model
 from amr2text.models.embeddings import NewRows, add_rows, token_matrices
+from amr2text.models.pretrained import read_pretrained
 from amr2text.models.vocabulary import Vocabulary, add_tokens, roles_in
+from amr2text.settings.backbones import BackboneSettings
 from amr2text.settings.decoding import DecodeSettings
-from amr2text.settings.models import BackboneSettings
 
 IGNORED = -100
 """The label of a position that has no loss."""
@@ -50,9 +51,9 @@ class BackboneModel(Model):
         self.banned = sorted(self.vocabulary.special.union(spare_rows) - allowed)
 
     @classmethod
-    def create(cls, settings: BackboneSettings, graphs: Iterable[str]) -> Self:
-        network, tokenizer = cls._read(settings.backbone, revision=settings.revision)
-        spellings = add_tokens(tokenizer, [*cls.markers, *roles_in(graphs)])
+    def create(cls, settings: BackboneSettings, pairs: Iterable[tuple[Any, str]]) -> Self:
+        network, tokenizer = cls._read(settings.backbone, settings.revision)
+        spellings = add_tokens(tokenizer, [*cls.markers, *roles_in(graph for graph, _ in pairs)])
         add_rows(network, spellings, random=settings.embeddings == "frozen")
         model = cls(settings, network, tokenizer)
         for matrix in token_matrices(network):
@@ -63,40 +64,13 @@ class BackboneModel(Model):
 
     @classmethod
     def load(cls, settings: BackboneSettings, folder: Path) -> Self:
-        return cls(settings, *cls._read(str(folder), local_files_only=True))
+        return cls(settings, *cls._read(str(folder.absolute())))
 
     @classmethod
-    def _read(cls, name: str, **where: Any) -> tuple[Any, Any]:
-        where["trust_remote_code"] = False
-        try:
-            config = AutoConfig.from_pretrained(name, **where)
-            if config.model_type not in cls.architectures:
-                raise UserError(
-                    f"{name} is a {config.model_type} model, and this family takes "
-                    f"{' or '.join(cls.architectures)}. Change `backbone` or `family`."
-                )
-            if getattr(config, "activation_function", None) == "gelu_new":
-                config.activation_function = "gelu_pytorch_tanh"  # the same formula, in one kernel
-            network, loading = cls.loader.from_pretrained(
-                name,
-                config=config,
-                dtype=torch.float32,
-                use_safetensors=True,
-                attn_implementation=cls.attention,
-                output_loading_info=True,
-                **where,
-            )
-            tokenizer = AutoTokenizer.from_pretrained(name, **where)
-            # transformers would go on with random weights, or with an empty vocabulary.
-            if loading["missing_keys"]:
-                raise ValueError(f"The weights lack {min(loading['missing_keys'])}.")
-            if tokenizer.decode(tokenizer.encode("a"), skip_special_tokens=True).strip() != "a":
-                raise ValueError("The tokeniser has no vocabulary.")
-            return network, tokenizer
-        except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-            raise UserError(
-                f"{name}: cannot be loaded. It needs a config, a tokeniser and safetensors weights. {error}"
-            ) from error
+    def _read(cls, name: str, revision: str = "main") -> tuple[Any, Any]:
+        return read_pretrained(
+            cls.loader, name, revision=revision, architectures=cls.architectures, attention=cls.attention
+        )
 
     def save(self, folder: Path, decode: DecodeSettings) -> None:
         beam = {"num_beams": decode.beam, "length_penalty": 0.0} if decode.beam > 1 else {}
@@ -114,15 +88,17 @@ class BackboneModel(Model):
         """What `transformers.generate` needs in order to allow the same outputs as we do."""
         return {"min_new_tokens": 1, "suppress_tokens": self.banned}
 
-    def encode_source(self, source: str) -> list[int]:
-        parses = self.settings.task == "parse"
-        return self.vocabulary.encode_text(source) if parses else self.vocabulary.encode_graph(source)
+    def encode_source(self, source: str) -> Sequence[int]:
+        encode = (
+            self.vocabulary.encode_text if self.settings.task == "parse" else self.vocabulary.encode_graph
+        )
+        return array("i", encode(source))  # a ninth of a list's memory
 
-    def encode_target(self, target: str) -> list[int]:
+    def encode_target(self, target: str, source: Sequence[int]) -> list[int]:
         parses = self.settings.task == "parse"
         return self.vocabulary.encode_graph(target) if parses else self.vocabulary.encode_text(target)
 
-    def decode_target(self, tokens: Sequence[int]) -> str:
+    def decode_target(self, tokens: Sequence[int], source: Sequence[int]) -> str:
         return self.vocabulary.decode(tokens)
 
     def fits(self, source_length: int) -> bool:

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, Self
 
-import numpy as np
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from amr2text.settings.decoding import DecodeSettings
-from amr2text.settings.models import ModelSettings
+from amr2text.settings.model import ModelSettings
+
+Source = Any
+"""An input as its family encodes it. To all others it is token ids that can be counted and listed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,8 +21,8 @@ class Example:
     """A training pair as token ids, without start, separator or end tokens."""
 
     id: str
-    source: NDArray[np.int32]
-    target: NDArray[np.int32]
+    source: Source
+    target: Sequence[int]
 
     def __len__(self) -> int:
         return len(self.source) + len(self.target)
@@ -56,8 +57,8 @@ class Model(nn.Module, ABC):
 
     @classmethod
     @abstractmethod
-    def create(cls, settings: Any, graphs: Iterable[str]) -> Self:
-        """Make a model ready to train on these linearised graphs."""
+    def create(cls, settings: Any, pairs: Iterable[tuple[Any, str]]) -> Self:
+        """Make a model ready to train on these graphs, in its input form, and their sentences."""
 
     @classmethod
     @abstractmethod
@@ -69,15 +70,15 @@ class Model(nn.Module, ABC):
         """Write weights and vocabulary."""
 
     @abstractmethod
-    def encode_source(self, source: str) -> list[int]:
+    def encode_source(self, source: Any) -> Source:
         """Turn an input into tokens."""
 
     @abstractmethod
-    def encode_target(self, target: str) -> list[int]:
+    def encode_target(self, target: str, source: Source) -> list[int]:
         """Turn an output into tokens."""
 
     @abstractmethod
-    def decode_target(self, tokens: Sequence[int]) -> str:
+    def decode_target(self, tokens: Sequence[int], source: Source) -> str:
         """Turn tokens back into an output."""
 
     @abstractmethod
@@ -97,8 +98,16 @@ class Model(nn.Module, ABC):
         """Give named losses, each a sum. Training minimises their total over the total `weight`."""
 
     @abstractmethod
-    def decoder(self, sources: Sequence[Sequence[int]]) -> Decoder:
+    def decoder(self, sources: Sequence[Source]) -> Decoder:
         """Prepare to generate from a batch of inputs."""
+
+    def trains_on(self, example: Example) -> bool:
+        """Whether a pair is short enough to train on."""
+        return len(example.target) <= self.room(len(example.source))
+
+    def accuracies(self, sources: Sequence[Source]) -> dict[str, float]:
+        """How well the model does its auxiliary tasks on these inputs, if it has any."""
+        return {}
 
     def expected_length(self, source_length: int) -> int:
         """A generous guess at the output's length in tokens."""

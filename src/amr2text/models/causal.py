@@ -12,7 +12,7 @@ from transformers import AutoModelForCausalLM
 from amr2text.models.backbone import IGNORED, BackboneModel
 from amr2text.models.base import Decoder, Example
 from amr2text.models.shared_prefix import SharedPrefixDecoder
-from amr2text.settings.models import CausalSettings
+from amr2text.settings.backbones import CausalSettings
 
 SEPARATOR = "<|text|>"
 
@@ -40,7 +40,7 @@ class CausalModel(BackboneModel):
 
     def forward(self, batch: Sequence[Example]) -> dict[str, Tensor]:
         """Section 2 of the paper: -log p(w | a), and for the joint loss also -log p(a)."""
-        rows = [[*self.prompt(e.source.tolist()), *e.target.tolist(), self.end] for e in batch]
+        rows = [[*self.prompt(e.source), *e.target, self.end] for e in batch]
         # Padding comes last, where no token attends to it, so there is no need for a mask.
         tokens = self._pad((row[:-1] for row in rows), self.end)  # [B, T]
         labels = self._pad((row[1:] for row in rows), IGNORED)  # [B, T]

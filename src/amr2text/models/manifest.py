@@ -9,7 +9,7 @@ from pydantic import Field
 from amr2text.errors import UserError
 from amr2text.settings.base import Settings
 from amr2text.settings.decoding import DecodeSettings
-from amr2text.settings.models import AnyModel
+from amr2text.settings.families import AnyModel
 
 MANIFEST = "amr2text.json"
 FORMAT = 1

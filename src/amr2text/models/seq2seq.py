@@ -9,7 +9,7 @@ from transformers import AutoModelForSeq2SeqLM
 from amr2text.models.backbone import IGNORED, BackboneModel
 from amr2text.models.base import Decoder, Example
 from amr2text.models.folded_beams import FOLDED_ATTENTION, FoldedBeamDecoder
-from amr2text.settings.models import Seq2SeqSettings
+from amr2text.settings.backbones import Seq2SeqSettings
 
 
 class Seq2SeqModel(BackboneModel):
@@ -47,12 +47,12 @@ class Seq2SeqModel(BackboneModel):
         return len(example.target) + 1
 
     def forward(self, batch: Sequence[Example]) -> dict[str, Tensor]:
-        targets = [example.target.tolist() for example in batch]
+        targets = [example.target for example in batch]
         given = [IGNORED] * (len(self.opening) - 1)
         losses = self._token_losses(
             self._pad(([*given, *target, self.end] for target in targets), IGNORED),
             decoder_input_ids=self._pad(([*self.opening, *target] for target in targets), self.end),
-            **self.encoder_inputs(example.source.tolist() for example in batch),
+            **self.encoder_inputs(example.source for example in batch),
         )
         return {"target": losses.sum()}
 

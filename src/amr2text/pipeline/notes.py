@@ -12,7 +12,7 @@ def notes_on_model(name: str, trained: Mapping[str, Any]) -> Iterator[str]:
     yield f"Model {name}: kept epoch {kept['epoch']}, with greedy {metric.replace('_', ' ')} {kept[metric]}."
     if left_out := trained["left_out"]:
         total = left_out + trained["pairs"]
-        yield f"Model {name}: {left_out} of {total} training pairs passed its window and were left out."
+        yield f"Model {name}: {left_out} of {total} training pairs were too long for it, and left out."
 
 
 def notes_on_output(name: str, scored: Mapping[str, Any], candidates: Mapping[str, Any]) -> Iterator[str]:

@@ -15,8 +15,8 @@ from amr2text.corpus.examples import examples
 from amr2text.corpus.sources import Source, locate
 from amr2text.errors import UserError
 from amr2text.models.manifest import read_manifest
-from amr2text.pipeline.backbones import locked_commit
 from amr2text.pipeline.code import Code
+from amr2text.pipeline.pretrained import pinned
 from amr2text.pipeline.spec import Spec
 from amr2text.pipeline.store import content_hash, remembered
 from amr2text.settings.corpus import Split
@@ -25,7 +25,12 @@ from amr2text.settings.rescoring import AmrlibParser, CommandParser, FolderParse
 
 _NEVER_KEYED = {"errors", "settings", "pipeline.spec", "pipeline.store", "models.registry"}
 """Settings count by their values, and the rest decides no output."""
-_NOT_TRAINING = {"training.dev", "models.shared_prefix", "models.folded_beams"}
+_NOT_TRAINING = {
+    "training.dev",
+    "models.shared_prefix",
+    "models.folded_beams",
+    "models.graph_transformer.stepping",
+}
 """The search and the metrics, which only choose a training's best epoch."""
 
 
@@ -106,14 +111,7 @@ class Plan:
         settings = self.experiment.models[model]
         name = _with_seed(model, seed, settings.seeds)
         if name not in self._trained:
-            arguments = settings.model_dump(mode="json") | {"seeds": [seed]}
-            if (folder := Path(settings.backbone).expanduser()).is_dir():
-                arguments["backbone"] = str(folder.absolute())
-                keyed = arguments | {"backbone": content_hash(self.store, folder)}
-            else:
-                keyed = arguments = arguments | {
-                    "revision": locked_commit(settings.backbone, settings.revision)
-                }
+            arguments, keyed = pinned(settings.model_dump(mode="json") | {"seeds": [seed]}, self.store)
             identity = {
                 "settings": keyed,
                 "train": self._columns("train", settings.input, settings.sentence_column),

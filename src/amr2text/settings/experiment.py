@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field
 from amr2text.settings.base import Settings
 from amr2text.settings.corpus import Corpus
 from amr2text.settings.decoding import DecodeSettings
-from amr2text.settings.models import AnyModel
+from amr2text.settings.families import AnyModel
 from amr2text.settings.rescoring import RescoreSettings
 
 _RESERVED = {"models", "training", "previous", "scores.tsv", "corpus.json", "run.json"}

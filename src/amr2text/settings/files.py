@@ -52,8 +52,8 @@ def merge(base: dict[str, Any], changes: dict[str, Any], place: Place = ()) -> d
 
 
 def _same_kind(place: Place, old: dict[str, Any], new: dict[str, Any]) -> bool:
-    if place == ("corpus",) or place[2:] == ("rescore", "parser"):  # their keys tell their kinds apart
-        return bool(old.keys() & new.keys()) or new.keys() <= {"alignments", "timeout"}
+    if place == ("corpus",) or place[2:] in (("rescore", "parser"), ("vectors",)):  # keys tell their kinds
+        return bool(old.keys() & new.keys()) or new.keys() <= {"alignments", "timeout", "revision"}
     return "family" not in old or new.get("family", old["family"]) == old["family"]
 
 

@@ -14,6 +14,8 @@ class TrainSettings(Settings):
 
     epochs: int = Field(default=6, ge=1)
     """Passes over the training split. The one with the best dev score is kept."""
+    dev_every: int = Field(default=1, ge=1)
+    """Epochs from one dev score to the next. The last epoch always gets one."""
     batch_size: int = Field(default=5, ge=1)
     """Examples in one forward pass."""
     accumulation: int = Field(default=1, ge=1)
@@ -22,8 +24,8 @@ class TrainSettings(Settings):
     """AdamW's rate at its peak."""
     warmup: Share = 0.0
     """The share of all steps over which the rate rises to its peak."""
-    schedule: Literal["linear", "constant"] = "linear"
-    """After the warm-up, the rate falls to zero in a line, or stays."""
+    schedule: Literal["linear", "constant", "inverse-sqrt"] = "linear"
+    """After the warm-up, the rate falls to zero in a line, stays, or falls as in Vaswani et al. (2017)."""
     clip: float = Field(default=3.0, ge=0)
     """The largest gradient norm. 0 turns clipping off."""
     weight_decay: float = Field(default=0.0, ge=0)

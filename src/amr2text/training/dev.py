@@ -22,4 +22,5 @@ def score_dev(model: Model, rows: Sequence[Mapping[str, Any]]) -> dict[str, floa
         return {"smatch": 100 * sum(scores, Score()).f1}
     outputs = [generation.hypotheses[0].text for generation in generate(model, graphs, GREEDY)]
     results = {result.metric: result.value for result in PROTOCOLS[0].score(outputs, sentences)}
-    return {metric: results[metric] for metric in ("bleu", "chrf++")}
+    sources = [model.encode_source(row[model.settings.input]) for row in rows]
+    return {metric: results[metric] for metric in ("bleu", "chrf++")} | model.accuracies(sources)

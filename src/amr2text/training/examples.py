@@ -1,6 +1,7 @@
 """Training examples: from shards to token ids, and into batches by length."""
 
 import random
+from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -8,25 +9,27 @@ import numpy as np
 
 from amr2text.iteration import batched
 from amr2text.models.base import Example, Model
+from amr2text.settings.model import ModelSettings
 
 POOL = 50
 """Batches that are sorted together. More means less padding, and less variety between epochs."""
 
 
+def pair_of(settings: ModelSettings, row: Mapping[str, Any]) -> tuple[Any, str]:
+    """A shard row's graph and sentence, as a model with these settings sees them."""
+    sentence = row[settings.sentence_column]
+    return row[settings.input], sentence if settings.cased else sentence.lower()
+
+
 def encode_examples(model: Model, rows: Iterable[Mapping[str, Any]]) -> tuple[list[Example], list[str]]:
-    """Encode shard rows. Give the examples that fit the model's window, and the ids of the others."""
-    settings = model.settings
+    """Encode shard rows. Give the examples that are short enough to train on, and the ids of the others."""
     examples, too_long = [], []
     for row in rows:
-        graph, sentence = row[settings.input], row[settings.sentence_column]
-        sentence = sentence if settings.cased else sentence.lower()
-        source, target = (sentence, graph) if settings.task == "parse" else (graph, sentence)
-        example = Example(
-            row["id"],
-            np.array(model.encode_source(source), dtype=np.int32),
-            np.array(model.encode_target(target), dtype=np.int32),
-        )
-        if len(example.target) <= model.room(len(example.source)):
+        graph, sentence = pair_of(model.settings, row)
+        given, wanted = (sentence, graph) if model.settings.task == "parse" else (graph, sentence)
+        source = model.encode_source(given)
+        example = Example(row["id"], source, array("i", model.encode_target(wanted, source)))
+        if model.trains_on(example):
             examples.append(example)
         else:
             too_long.append(example.id)

@@ -35,11 +35,22 @@ def rate_factor(settings: TrainSettings, steps: int, done: int) -> float:
 
     >>> [rate_factor(TrainSettings(warmup=0.34), 6, done) for done in range(6)]
     [0.5, 1.0, 1.0, 0.75, 0.5, 0.25]
+    >>> rate_factor(TrainSettings(warmup=0.1, schedule="inverse-sqrt"), 100, 39)
+    0.5
     """
     warmup = int(settings.warmup * steps)
     if done < warmup:
         return (done + 1) / warmup
+    if settings.schedule == "inverse-sqrt":
+        return math.sqrt(max(warmup, 1) / (done + 1))
     return (steps - done) / (steps - warmup) if settings.schedule == "linear" else 1.0
+
+
+def _write_history(rows: list[dict[str, float]], path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        table = csv.DictWriter(file, max(rows, key=len), delimiter="\t", lineterminator="\n")
+        table.writeheader()
+        table.writerows(rows)
 
 
 class Trainer:
@@ -76,23 +87,22 @@ class Trainer:
         `keep` is called whenever the first of the dev scores is the best so far.
         """
         best, kept = -math.inf, {}
-        with history.open("w", encoding="utf-8", newline="") as file:
-            table = csv.writer(file, delimiter="\t", lineterminator="\n")
-            for epoch in range(1, self.settings.epochs + 1):
-                started = time.monotonic()
-                losses = self._epoch(epoch)
-                seconds = round(time.monotonic() - started, 1)
+        rows: list[dict[str, float]] = []
+        for epoch in range(1, self.settings.epochs + 1):
+            started = time.monotonic()
+            losses = self._epoch(epoch)
+            row = {"epoch": epoch, "step": self._done, "seconds": round(time.monotonic() - started, 1)}
+            row |= {f"{name}_loss": round(value, 4) for name, value in losses.items()}
+            if epoch % self.settings.dev_every == 0 or epoch == self.settings.epochs:
                 self.model.eval()
                 scores = score_dev()
-                row = {"epoch": epoch, "step": self._done, "seconds": seconds}
-                row |= {f"{name}_loss": round(value, 4) for name, value in losses.items()}
                 row |= {f"dev_{name}": round(value, 2) for name, value in scores.items()}
-                table.writerows([row.keys(), row.values()] if epoch == 1 else [row.values()])
-                file.flush()
                 log.info(", ".join(f"{name} {value}" for name, value in row.items()))
                 if (score := next(iter(scores.values()))) >= best:
                     best, kept = score, row
                     keep()
+            rows.append(row)
+            _write_history(rows, history)
         return kept
 
     def _epoch(self, epoch: int) -> dict[str, float]:

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from amr2text.pipeline.spec import Spec
-from amr2text.settings.models import AnyModel
+from amr2text.settings.families import AnyModel
 from amr2text.training.train import train
 
 

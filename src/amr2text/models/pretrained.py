@@ -1,0 +1,52 @@
+"""Reads a Hugging Face model: safetensors only, and no remote code."""
+
+from collections.abc import Collection
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from transformers import AutoConfig, AutoTokenizer
+
+from amr2text.errors import UserError
+
+
+def read_pretrained(
+    loader: Any,
+    name: str,
+    *,
+    revision: str = "main",
+    architectures: Collection[str] = (),
+    attention: str | None = None,
+    whole: bool = True,
+) -> tuple[Any, Any]:
+    """Give network and tokeniser, in float32. Unless `whole`, the weights may lack parts of the network."""
+    where = {"revision": revision, "trust_remote_code": False}
+    try:
+        config = AutoConfig.from_pretrained(name, **where)
+        if architectures and config.model_type not in architectures:
+            raise UserError(
+                f"{name} is a {config.model_type} model, and this family takes "
+                f"{' or '.join(architectures)}. Change `backbone` or `family`."
+            )
+        if getattr(config, "activation_function", None) == "gelu_new":
+            config.activation_function = "gelu_pytorch_tanh"  # the same formula, in one kernel
+        network, loading = loader.from_pretrained(
+            name,
+            config=config,
+            dtype=torch.float32,
+            use_safetensors=True,
+            attn_implementation=attention,
+            output_loading_info=True,
+            **where,
+        )
+        tokenizer = AutoTokenizer.from_pretrained(name, **where)
+        # transformers would go on with random weights, or with an empty vocabulary.
+        if whole and loading["missing_keys"]:
+            raise ValueError(f"The weights lack {min(loading['missing_keys'])}.")
+        if tokenizer.decode(tokenizer.encode("a"), skip_special_tokens=True).strip() != "a":
+            raise ValueError("The tokeniser has no vocabulary.")
+        return network, tokenizer
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        raise UserError(
+            f"{name}: cannot be loaded. It needs a config, a tokeniser and safetensors weights. {error}"
+        ) from error
