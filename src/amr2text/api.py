@@ -72,7 +72,7 @@ class LoadedModel:
     ) -> list[list[Candidate]]:
         """Give up to `n_best` distinct sentences a graph, best first."""
         self._require("generate")
-        settings = self._decoding(n_best, decode)
+        settings = self._decoding(n_best, decode, rescored=parser is not None)
         trees = [_tree(number, graph) for number, graph in enumerate(_several(graphs, "graphs"), 1)]
         found = [
             [Candidate(h.text, h.log_prob, h.score, h.finished, each.shortened) for h in each.hypotheses]
@@ -95,13 +95,13 @@ class LoadedModel:
                 f"{self.folder}: this model's task is to {self._manifest.model.task}, not to {task}."
             )
 
-    def _decoding(self, n_best: int, given: dict[str, Any]) -> DecodeSettings:
+    def _decoding(self, n_best: int, given: dict[str, Any], *, rescored: bool) -> DecodeSettings:
         """The folder's defaults with the caller's changes, wide enough for `n_best`."""
         defaults = self._manifest.decode.model_dump()
         if given.get("top_p") is None:
             defaults["beam"] = max(defaults["beam"], n_best)
         else:
-            defaults = {"samples": n_best}
+            defaults = {"samples": max(defaults["beam"], n_best) if rescored else n_best}
         try:
             settings = DecodeSettings.model_validate(defaults | given)
         except ValidationError as error:

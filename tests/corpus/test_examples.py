@@ -15,6 +15,7 @@ def test_a_row(source_of):
     [row] = examples(source_of(text))
     assert row.pop("penman").count("leave") == row.pop("dfs").count("leave") == 1
     assert ":ARG0" not in row.pop("no-edges") + row.pop("nodes")
+    assert row.pop("structure")["labels"] == ["leave", "i"]
     assert row == {
         "id": "a.1",
         "sentence": "Tom & I left.",

@@ -9,8 +9,6 @@ from tiny import untrained
 import amr2text
 from amr2text.errors import UserError
 from amr2text.models.folder import save_model
-from amr2text.models.registry import FAMILIES
-from amr2text.settings.backbones import Seq2SeqSettings
 
 GRAPH = "(s / sleep-01 :ARG0 (d / dog))"
 
@@ -68,11 +66,6 @@ def test_a_damaged_graph_model_is_refused(trained, tmp_path, file):
     (folder / file).write_text('{"words": [], "roles": []}')
     with pytest.raises(UserError, match="cannot be loaded"):
         amr2text.load(folder)
-
-
-def test_a_backbone_of_the_wrong_kind_is_refused(backbone):
-    with pytest.raises(UserError, match="is a gpt2 model, and this family takes t5 or bart"):
-        FAMILIES["seq2seq"].create(Seq2SeqSettings(family="seq2seq", backbone=str(backbone("gpt2"))), [])
 
 
 def test_a_window_past_the_backbones_is_refused(backbone):

@@ -36,9 +36,9 @@ def checkout(tmp_path, monkeypatch):
     Path("config.yaml").write_text(CONFIG)
     for split in ("train", "dev", "test"):
         Path(f"{split}.amr").write_text(PAIR.replace("x", split))
-    for name in ("lm", "s2s"):
+    for name, architecture in [("lm", "gpt2"), ("s2s", "t5")]:
         Path(name).mkdir()
-        Path(name, "config.json").write_text(name)
+        Path(name, "config.json").write_text(json.dumps({"model_type": architecture}))
     shutil.copytree(PACKAGE, "src", ignore=shutil.ignore_patterns("__pycache__", "*.txt"))
 
 
@@ -91,7 +91,7 @@ CODE = '"""\nCHANGED = True\n'
         ("config.yaml", "task: parse", "task: parse, cased: false", {"train parser"} | CYCLE),
         ("config.yaml", "parser: parser", "parser: parser, smatch: package", CYCLE),
         ("config.yaml", "dfs", "dfs, seeds: [42, 7]", {"train b@7"} | jobs("generate evaluate", "other@7")),
-        ("s2s/config.json", "s2s", "new", {"train parser"} | CYCLE),
+        ("s2s/config.json", "t5", "bart", {"train parser"} | CYCLE),
         ("train.amr", "(s /", "# a comment\n(s   /", set()),
         ("train.amr", "id train", "id renamed", {"shard train", "summarise corpus"}),
         ("train.amr", "dog sleeps", "cat sleeps", {"shard train", "summarise corpus"} | TRAININGS | OUTPUTS),
@@ -118,6 +118,7 @@ CODE = '"""\nCHANGED = True\n'
         ("src/models/seq2seq.py", DOCSTRING_END, CODE, {"train parser"} | CYCLE),
         ("src/models/graph_transformer/encoder.py", DOCSTRING_END, CODE, set()),
         ("src/models/registry.py", DOCSTRING_END, CODE, set()),
+        ("src/models/folded_attention.py", DOCSTRING_END, CODE, {"train parser"} | CYCLE),
         ("src/models/folded_beams.py", DOCSTRING_END, CODE, CYCLE),
         ("src/decoding/search.py", DOCSTRING_END, CODE, OUTPUTS),
         ("src/amr/reader.py", DOCSTRING_END, CODE, OUTPUTS),
@@ -149,10 +150,23 @@ def test_a_moved_checkout_has_the_same_keys(tmp_path, monkeypatch):
     assert new_jobs(move) == set()
 
 
-def test_editing_an_outside_parsers_script_rescores():
-    Path("parse.py").write_text("first")
-    edit("config.yaml", "parser: parser", f"parser: {{command: [{sys.executable}, parse.py]}}")
-    assert new_jobs(lambda: edit("parse.py", "first", "second")) == CYCLE
+@pytest.mark.parametrize(
+    ("parser", "file", "wanted"),
+    [
+        ("[sh, parse.sh, /dev/stdin]", "parse.sh", CYCLE),
+        ("[sh, epoch=3.ckpt]", "epoch=3.ckpt", CYCLE),
+        ("[sh, --model=weights]", "weights/best/model.pt", CYCLE),
+        ("[sh, ~/parse.sh]", "parse.sh", CYCLE),
+        ("[sh, -c, mine], depends: [~/weights]", "weights/best/model.pt", CYCLE),
+        ("[sh, --log, parser.log], depends: []", "parser.log", set()),
+    ],
+)
+def test_editing_what_an_outside_parser_reads_rescores(parser, file, wanted, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    Path(file).parent.mkdir(parents=True, exist_ok=True)
+    Path(file).write_text("first")
+    edit("config.yaml", "parser: parser", f"parser: {{command: {parser}}}")
+    assert new_jobs(lambda: edit(file, "first", "second")) == wanted
 
 
 @pytest.mark.parametrize(
@@ -171,11 +185,11 @@ def test_a_graph_model_follows_its_vectors_and_its_own_code(file, old, new, want
 
 
 def test_a_backbone_name_is_resolved_once(monkeypatch):
-    commits = iter(["c0ffee", "decade"])
+    commits = (shutil.copytree("s2s", commit) for commit in ["c0ffee", "decade"])
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_, **__: f"{next(commits)}/config.json")
     edit("config.yaml", "backbone: s2s", "backbone: some/model")
     assert new_jobs(lambda: None) == set()
-    assert json.loads(Path("backbones.lock").read_text()) == {"some/model@main": "c0ffee"}
+    assert json.loads(Path("backbones.lock").read_text())["some/model@main"]["commit"] == "c0ffee"
     assert new_jobs(Path("backbones.lock").unlink) == {"train parser"} | CYCLE
 
 
@@ -187,6 +201,15 @@ def test_a_backbone_name_is_resolved_once(monkeypatch):
         ("config.yaml", "parser: parser", "parser: {folder: lm}", "has no amr2text.json"),
         ("config.yaml", "parser: parser", "parser: {amrlib: lm}", "no amrlib_meta.json"),
         ("config.yaml", "parser: parser", "parser: {command: [./gone]}", r"there is no program \./gone"),
+        ("config.yaml", "backbone: s2s", "backbone: lm", "is a gpt2 model, and the seq2seq family takes t5"),
+        (
+            "config.yaml",
+            "parser: parser",
+            "parser: {command: [sh, gone.sh]}",
+            r"no file or folder .*gone\.sh",
+        ),
+        ("config.yaml", "train: train.amr", "train: '*.amr'", r"train also matches .*dev\.amr"),
+        ("config.yaml", "experiment: test", "experiment: lm\nresults: .", "results that this run replaces"),
         ("test.amr", "(d / dog)", "(s / dog)", r"test\.amr:3: graph test: variable"),
     ],
 )

@@ -184,9 +184,14 @@ def test_a_second_seed_trains_once_more_and_renames_the_outputs():
 def test_what_a_user_added_or_edited_is_never_lost():
     (RESULTS / "gpt-too" / "notes.md").write_text("mine")
     (RESULTS / "gpt-too" / "test.txt").write_text("corrected")
-    rerun()
+    (RESULTS / "gpt-too" / "dev.txt").write_text("in the way")
+    (RESULTS / "scores.tsv").write_text("annotated")
+    rerun(splits=["dev", "test"], run=["gpt-too"])
     assert (RESULTS / "gpt-too" / "notes.md").read_text() == "mine"
-    assert [path.read_text() for path in RESULTS.glob("previous/*/gpt-too/test.txt")] == ["corrected"]
+    (previous,) = (RESULTS / "previous").iterdir()
+    kept = [(previous / name).read_text() for name in ("gpt-too/test.txt", "gpt-too/dev.txt", "scores.tsv")]
+    assert kept == ["corrected", "in the way", "annotated"]
+    assert not (previous / "models").exists()
     assert len(lines("gpt-too")) == 8
 
 
@@ -212,6 +217,8 @@ def test_a_job_refuses_data_or_code_that_changed_after_planning():
     (shard,) = (job for job in plan().jobs.values() if (job.stage, job.name) == ("shard", "test"))
     with pytest.raises(UserError, match=r"corpus\.shards changed after this run was planned"):
         run_job(shard.model_copy(update={"code": {"corpus.shards": "older"}}))
+    with pytest.raises(UserError, match=r"dev\.amr changed after this run was planned"):
+        run_job(shard.model_copy(update={"outside": {Path("dev.amr"): "older"}}))
     Path("test.amr").write_text(pairs(TEST_ROWS[:2]), "utf-8")
     with pytest.raises(UserError, match="test split changed after this run was planned"):
         run_job(shard)

@@ -101,6 +101,7 @@ def test_a_faulty_graph_never_takes_the_graph_before_it_on_its_line():
         ("", "0 graphs for 3 sentences"),
         (f"{A}\n\n{C}\n", "2 graphs for 3 sentences"),
         (f"{A}\n{B}\n{B}\n{C}\n", "4 graphs for 3 sentences"),
+        (f"Loading...\n{A}\n{B}\n", 'wrote "Loading..." among its graphs'),
         (f"Loading...\n{A}\n{B}\n{C}\n", 'counting text such as "Loading..."'),
         (f"{A}\n# ::snt a cat .\n{C}\n# ::snt an old bee .\n{B}\n", 'graph of "a cat ." for sentence 2'),
     ],
@@ -144,3 +145,7 @@ def test_a_missing_program_is_an_error_before_any_parsing():
 def test_no_shell_reads_the_arguments():
     parser = python("""import sys; print(f'(n / name :op1 "{sys.argv[1]}")')""", "$HOME; *")
     assert shown(parser.parse(["Hello."])) == ['(n / name :op1 "$HOME; *")']
+
+
+def test_failures_in_a_row_each_keep_their_place():
+    assert shown(printing(f"None\nNone\n{C}\n").parse(SENTENCES)) == [None, None, C]

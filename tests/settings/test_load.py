@@ -57,6 +57,13 @@ def test_null_removes_what_was_inherited(load):
     assert list(load(BASE, {"systems": {"cycle": "null"}}).running) == ["plain"]
 
 
+def test_a_key_whose_lines_are_commented_out_changes_nothing(load):
+    mine = (
+        "extends: base.yaml\nmodels:\n  lm:\n    train:\n      # epochs: 9\nsystems:\n  cycle:\n    rescore:"
+    )
+    assert load(mine) == load(BASE)
+
+
 def test_another_kind_inherits_nothing(load):
     mine = load("extends: base.yaml\ncorpus: {ldc: amr.tgz}\nmodels: {lm: {family: seq2seq, backbone: x}}")
     assert (mine.corpus.ldc, mine.models["lm"].train.epochs) == (Path("amr.tgz"), 6)
@@ -133,6 +140,7 @@ def test_a_file_as_people_save_it_gives_the_same_config(load, text, encoding):
             "parser: lm",
             "systems.cycle.rescore.parser: 'lm' has another task. Choose from: parser.",
         ),
+        ("rescore: {", "decode: {beam: 1}, rescore: {", "one candidate leaves no choice"),
         ("family: causal", "family: casual", "my.yaml:5: models.lm.family: there is no such family"),
         ("    family: causal\n", "", "my.yaml:4: models.lm.family: this setting is required"),
         ("task: parse", "task: parse, input: dfs", "a parser writes the bracketed form"),

@@ -11,6 +11,7 @@ from amr2text.amr.syntax import MAX_CHARACTERS, MAX_DEPTH, SYMBOL, Fault, Line, 
 # penman would log these and go on with None in the tree. A `~` left here is no alignment marker.
 _INCOMPLETE = re.compile(rf":{SYMBOL}*+(?=\s*+[:)])|/(?=\s*+[:()/])|:(?!{SYMBOL})|\((?=\s*+\))|~")
 _VARIABLE = re.compile(r"[a-z][0-9]*")
+_LONG_VARIABLE = re.compile(r"[a-z]{1,3}[0-9]+[a-z]?[0-9]*|[A-Z][0-9]*|ii")  # as parsers name them
 _QUOTE_IT = 'A value that holds a space or any of ( ) / : ~ # needs "quotes".'
 
 
@@ -36,7 +37,11 @@ def is_dangling(concept: str, role: str, value: str) -> bool:
 
     >>> is_dangling("go-02", ":ARG0", "b2"), is_dangling("name", ":op1", "x")
     (True, False)
+    >>> [is_dangling("go-02", ":ARG0", value) for value in ("s1c", "ii2", "B", "5", "Elm")]
+    [True, True, True, False, False]
     """
+    if role.startswith(":ARG") and _LONG_VARIABLE.fullmatch(value):
+        return True
     literal = role in (":li", ":value", ":wiki") or (concept == "name" and role.startswith(":op"))
     return not literal and _VARIABLE.fullmatch(value) is not None
 

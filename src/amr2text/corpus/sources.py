@@ -39,33 +39,28 @@ def locate(corpus: Corpus, *, cache: Path, downloads: Path | None, skip_invalid:
 
     `downloads` is a folder that already holds the files that would be fetched. It is only read.
     """
-    cache = _absolute(cache)
+    cache = cache.absolute()
     if isinstance(corpus, LdcCorpus):
-        release, files = ldc.find(_absolute(corpus.ldc), alignments=corpus.alignments, cache=cache / "ldc")
+        release, files = ldc.find(corpus.ldc.absolute(), alignments=corpus.alignments, cache=cache / "ldc")
         sources = [
             Source(split=split, files=files[split], release=release.name, expected=release.counts[split])
             for split in SPLITS
         ]
     elif isinstance(corpus, FileCorpus):
         sources = [Source(split=split, files=_files(getattr(corpus, split), split)) for split in SPLITS]
+        _refuse_leaks(corpus, *sources)
     elif corpus == "little-prince":
-        book = little_prince.held_in(_absolute(downloads)) if downloads else little_prince.fetch(cache)
+        book = little_prince.held_in(downloads.absolute()) if downloads else little_prince.fetch(cache)
         sources = [Source(split=split, files=[book], span=little_prince.SPANS[split]) for split in SPLITS]
     else:
         sources = [Source(split=split, files=[STARTER / f"{split}.txt"]) for split in SPLITS]
     return {source.split: source.model_copy(update={"skip_invalid": skip_invalid}) for source in sources}
 
 
-def _absolute(path: Path) -> Path:
-    # Links keep their names, from which graphs without an id get theirs. Path.expanduser would
-    # raise on a name such as "~dev.txt".
-    return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
-
-
 def _files(paths: list[Path], split: Split) -> list[Path]:
     files = []
     for given in paths:
-        path = _absolute(given)
+        path = given.absolute()  # links keep their names, from which graphs without an id get theirs
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where a parent is unreadable)
             raise UserError(
                 f"corpus.{split}: {path} is a folder. Name its files, as in {given / '*.txt'}, "
@@ -81,7 +76,17 @@ def _files(paths: list[Path], split: Split) -> list[Path]:
     return files
 
 
+def _refuse_leaks(corpus: FileCorpus, train: Source, *held_out: Source) -> None:
+    """Naming one file in two splits is a choice. A pattern that takes in the test file is an accident."""
+    matched = {file.resolve() for file in train.files} - {path.resolve() for path in corpus.train}
+    for source in held_out:
+        if source.files != train.files and (both := [f for f in source.files if f.resolve() in matched]):
+            raise UserError(
+                f"corpus.train also matches {both[0]}, a {source.split} file. Narrow the pattern."
+            )
+
+
 def _matches(pattern: Path) -> list[Path]:
     """The files that a shell would give for a pattern: unlike Path.glob, no hidden ones."""
-    names = glob.glob(os.path.expanduser(pattern), recursive=True)  # noqa: PTH111, PTH207
+    names = glob.glob(str(pattern), recursive=True)  # noqa: PTH207
     return [path for name in sorted(names) if (path := Path(name).absolute()).is_file()]

@@ -31,8 +31,6 @@ class BackboneModel(Model):
     settings: BackboneSettings
     loader: ClassVar[Any]
     """The `transformers` auto class."""
-    architectures: ClassVar[tuple[str, ...]]
-    """The model types that the family's decoder is known to step correctly."""
     attention: ClassVar[str] = "sdpa"
     markers: ClassVar[tuple[str, ...]] = ()
     """Tokens that the family adds besides the roles."""
@@ -52,7 +50,9 @@ class BackboneModel(Model):
 
     @classmethod
     def create(cls, settings: BackboneSettings, pairs: Iterable[tuple[Any, str]]) -> Self:
-        network, tokenizer = cls._read(settings.backbone, settings.revision)
+        network, tokenizer = read_pretrained(
+            cls.loader, settings.backbone, revision=settings.revision, attention=cls.attention
+        )
         spellings = add_tokens(tokenizer, [*cls.markers, *roles_in(graph for graph, _ in pairs)])
         add_rows(network, spellings, random=settings.embeddings == "frozen")
         model = cls(settings, network, tokenizer)
@@ -64,13 +64,7 @@ class BackboneModel(Model):
 
     @classmethod
     def load(cls, settings: BackboneSettings, folder: Path) -> Self:
-        return cls(settings, *cls._read(str(folder.absolute())))
-
-    @classmethod
-    def _read(cls, name: str, revision: str = "main") -> tuple[Any, Any]:
-        return read_pretrained(
-            cls.loader, name, revision=revision, architectures=cls.architectures, attention=cls.attention
-        )
+        return cls(settings, *read_pretrained(cls.loader, str(folder.absolute()), attention=cls.attention))
 
     def save(self, folder: Path, decode: DecodeSettings) -> None:
         beam = {"num_beams": decode.beam, "length_penalty": 0.0} if decode.beam > 1 else {}

@@ -20,7 +20,6 @@ SEPARATOR = "<|text|>"
 class CausalModel(BackboneModel):
     settings: CausalSettings
     loader = AutoModelForCausalLM
-    architectures = ("gpt2", "llama")
     markers = (SEPARATOR,)
 
     def __init__(self, settings: CausalSettings, network: Any, tokenizer: Any) -> None:

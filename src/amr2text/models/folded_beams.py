@@ -1,36 +1,18 @@
 """Steps an encoder-decoder so that all the beams of an input share one copy of its encoding.
 
 T5 and BART take no position ids, so the short self-attention cache has one row a beam. The long
-cross-attention cache has one row an input, and the attention function folds an input's beams into
+cross-attention cache has one row an input, and `folded_attention` folds an input's beams into
 the query axis.
 """
 
 from typing import Any
 
 import torch
-from torch import Tensor, nn
-from transformers import AttentionInterface, AttentionMaskInterface, DynamicCache, EncoderDecoderCache
-from transformers.integrations.sdpa_attention import sdpa_attention_forward
-from transformers.masking_utils import sdpa_mask
+from torch import Tensor
+from transformers import DynamicCache, EncoderDecoderCache
 from transformers.modeling_outputs import BaseModelOutput
 
 from amr2text.models.cache import cache_arguments, in_place_cache
-
-FOLDED_ATTENTION = "amr2text_folded"
-
-
-def _folded_attention(module: nn.Module, query: Tensor, key: Tensor, *args: Any, **kwargs: Any) -> Any:
-    """Ordinary attention, unless there are several rows of queries to one row of keys."""
-    if len(query) == len(key):
-        return sdpa_attention_forward(module, query, key, *args, **kwargs)
-    rows, heads, _, width = query.shape  # [B * K, heads, 1, D]
-    folded = query.reshape(len(key), -1, heads, width).transpose(1, 2)  # [B, heads, K, D]
-    output, _ = sdpa_attention_forward(module, folded, key, *args, **kwargs)  # [B, K, heads, D]
-    return output.reshape(rows, 1, heads, width), None
-
-
-AttentionInterface.register(FOLDED_ATTENTION, _folded_attention)
-AttentionMaskInterface.register(FOLDED_ATTENTION, sdpa_mask)
 
 
 class FoldedBeamDecoder:

@@ -69,7 +69,7 @@ class GraphModel(Model):
             self.embedding.weight.normal_(std=SPREAD)
             return
         if isinstance(source, GloveVectors):
-            vectors = glove_vectors(source.glove.expanduser(), words, width)
+            vectors = glove_vectors(source.glove, words, width)
         else:
             vectors = backbone_vectors(source.backbone, source.revision, words, width)
         log.info("Found vectors for %d of %d words", len(vectors), len(words))

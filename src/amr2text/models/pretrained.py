@@ -1,6 +1,5 @@
 """Reads a Hugging Face model: safetensors only, and no remote code."""
 
-from collections.abc import Collection
 from typing import Any
 
 import torch
@@ -11,23 +10,12 @@ from amr2text.errors import UserError
 
 
 def read_pretrained(
-    loader: Any,
-    name: str,
-    *,
-    revision: str = "main",
-    architectures: Collection[str] = (),
-    attention: str | None = None,
-    whole: bool = True,
+    loader: Any, name: str, *, revision: str = "main", attention: str | None = None, whole: bool = True
 ) -> tuple[Any, Any]:
     """Give network and tokeniser, in float32. Unless `whole`, the weights may lack parts of the network."""
     where = {"revision": revision, "trust_remote_code": False}
     try:
         config = AutoConfig.from_pretrained(name, **where)
-        if architectures and config.model_type not in architectures:
-            raise UserError(
-                f"{name} is a {config.model_type} model, and this family takes "
-                f"{' or '.join(architectures)}. Change `backbone` or `family`."
-            )
         if getattr(config, "activation_function", None) == "gelu_new":
             config.activation_function = "gelu_pytorch_tanh"  # the same formula, in one kernel
         network, loading = loader.from_pretrained(

@@ -8,13 +8,13 @@ from transformers import AutoModelForSeq2SeqLM
 
 from amr2text.models.backbone import IGNORED, BackboneModel
 from amr2text.models.base import Decoder, Example
-from amr2text.models.folded_beams import FOLDED_ATTENTION, FoldedBeamDecoder
+from amr2text.models.folded_attention import FOLDED_ATTENTION
+from amr2text.models.folded_beams import FoldedBeamDecoder
 from amr2text.settings.backbones import Seq2SeqSettings
 
 
 class Seq2SeqModel(BackboneModel):
     loader = AutoModelForSeq2SeqLM
-    architectures = ("t5", "bart")
     attention = FOLDED_ATTENTION
 
     def __init__(self, settings: Seq2SeqSettings, network: Any, tokenizer: Any) -> None:

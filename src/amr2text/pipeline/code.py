@@ -51,10 +51,21 @@ class Code:
                 elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
                     node.body = [statement for statement in node.body if not _is_docstring(statement)]
             ours = {module.removeprefix("amr2text.") for module in imported if module.startswith("amr2text.")}
-            # Unlike ast.dump, the source that comes back is the same under each version of Python.
-            digest = hashlib.sha256(ast.unparse(tree).encode()).hexdigest()[:16]
+            digest = hashlib.sha256(repr(_outline(tree)).encode()).hexdigest()[:16]
             self._read[name] = digest, ours & self._paths.keys()
         return self._read[name]
+
+
+def _outline(node: object) -> object:
+    """A syntax tree as plain lists. `ast.dump` and `ast.unparse` differ between Python versions."""
+    if isinstance(node, ast.Constant):
+        return repr(node.value)
+    if isinstance(node, ast.JoinedStr):
+        return ["f", *(part for part in map(_outline, node.values) if part != repr(""))]
+    if isinstance(node, ast.AST):
+        fields = ((name, _outline(value)) for name, value in ast.iter_fields(node) if value not in (None, []))
+        return [type(node).__name__, *fields]
+    return list(map(_outline, node)) if isinstance(node, list) else node
 
 
 def _is_docstring(statement: ast.stmt) -> bool:

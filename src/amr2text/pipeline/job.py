@@ -13,7 +13,7 @@ from amr2text.errors import UserError
 from amr2text.pipeline.code import Code
 from amr2text.pipeline.spec import Spec
 from amr2text.pipeline.stages import publish
-from amr2text.pipeline.store import fill
+from amr2text.pipeline.store import content_hash, fill
 from amr2text.quiet import quiet_libraries
 
 _LIBRARIES = ("torch", "transformers", "accelerate", "tokenizers", "penman", "sacrebleu", "scipy", "pyarrow")
@@ -24,7 +24,7 @@ log = logging.getLogger("amr2text.job")
 def run_job(spec: Spec) -> None:
     """Do a job, unless the store has its result, and leave its marker."""
     if spec.stage == "publish":
-        publish.run(spec)  # its outputs are not in the store
+        publish.run(spec)  # it runs again whenever the results folder differs
     else:
         fill(spec.folder, partial(_run_stage, spec))
     spec.marker.touch()
@@ -34,6 +34,12 @@ def _run_stage(spec: Spec) -> dict[str, Any]:
     code = Code()
     if edited := [module for module, digest in spec.code.items() if code.digest(module) != digest]:
         raise UserError(f"{', '.join(edited)} changed after this run was planned. Start the run again.")
+    for path, planned in spec.outside.items():
+        if content_hash(spec.store, path) != planned:
+            raise UserError(
+                f"{path} changed after this run was planned. Start the run again. If a parser's command "
+                "writes to it, list what the command reads under `depends`."
+            )
     started = time.monotonic()
     outcome = importlib.import_module(f"amr2text.pipeline.stages.{spec.stage}").run(spec)
     seconds = round(time.monotonic() - started, 1)

@@ -6,6 +6,14 @@ from typing import Any
 _SHOWN = 3
 
 
+def notes_on_corpus(summary: Mapping[str, Any]) -> Iterator[str]:
+    yield from summary["warnings"]
+    for shared in summary["overlap"]:
+        if shared["count"]:
+            split, graphs = shared["split"], summary["splits"][shared["split"]]["graphs"]
+            yield f"{shared['count']} of {graphs} {split} sentences also occur in {shared['also_in']}."
+
+
 def notes_on_model(name: str, trained: Mapping[str, Any]) -> Iterator[str]:
     kept = trained["kept"]
     metric = next(column for column in kept if column.startswith("dev_"))

@@ -3,25 +3,21 @@
 A key must never miss a change that matters, and must not retrain for one that does not.
 """
 
-import os
-import shutil
 from collections.abc import Collection, Mapping
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 from amr2text.corpus.digest import digest
 from amr2text.corpus.examples import examples
 from amr2text.corpus.sources import Source, locate
 from amr2text.errors import UserError
-from amr2text.models.manifest import read_manifest
 from amr2text.pipeline.code import Code
-from amr2text.pipeline.pretrained import pinned
+from amr2text.pipeline.outside import OutsideInputs
 from amr2text.pipeline.spec import Spec
 from amr2text.pipeline.store import content_hash, remembered
 from amr2text.settings.corpus import Split
 from amr2text.settings.experiment import Experiment, SystemSettings
-from amr2text.settings.rescoring import AmrlibParser, CommandParser, FolderParser, RescoreSettings
+from amr2text.settings.rescoring import RescoreSettings
 
 _NEVER_KEYED = {"errors", "settings", "pipeline.spec", "pipeline.store", "models.registry"}
 """Settings count by their values, and the rest decides no output."""
@@ -39,7 +35,8 @@ class Plan:
 
     def __init__(self, experiment: Experiment, code: Code | None = None) -> None:
         self.experiment = experiment
-        self.store = experiment.store.expanduser().absolute()
+        self.store = experiment.store.absolute()
+        self._results = (experiment.results / experiment.experiment).absolute()
         self.jobs: dict[str, Spec] = {}
         self._code = code or Code()
         self._trained: dict[str, Spec] = {}  # by published name
@@ -60,6 +57,7 @@ class Plan:
         identity: dict[str, Any],
         arguments: dict[str, Any],
         needs: Mapping[Any, Spec],
+        outside: OutsideInputs | None = None,
         *,
         family: str | None = None,
         without: Collection[str] = (),
@@ -74,6 +72,7 @@ class Plan:
             code=self._code.digests(roots, {*_NEVER_KEYED, *without}),
             arguments=arguments,
             inputs={role: job.folder for role, job in needs.items()},
+            outside=outside.hashes if outside else {},
             after=[job.marker for job in needs.values()],
         )
         return self.jobs.setdefault(spec.key, spec)
@@ -111,15 +110,23 @@ class Plan:
         settings = self.experiment.models[model]
         name = _with_seed(model, seed, settings.seeds)
         if name not in self._trained:
-            arguments, keyed = pinned(settings.model_dump(mode="json") | {"seeds": [seed]}, self.store)
+            outside = OutsideInputs(self.store, self._results)
+            arguments, keyed = outside.model(settings.model_copy(update={"seeds": (seed,)}))
             identity = {
                 "settings": keyed,
                 "train": self._columns("train", settings.input, settings.sentence_column),
-                "dev": self._columns("dev", "graph", "sentence"),
+                "dev": self._columns("dev", "graph", "sentence", settings.input),
             }
             needs = {"train": self._shards["train"], "dev": self._shards["dev"]}
             job = self._add(
-                "train", name, identity, arguments, needs, family=settings.family, without=_NOT_TRAINING
+                "train",
+                name,
+                identity,
+                arguments,
+                needs,
+                outside,
+                family=settings.family,
+                without=_NOT_TRAINING,
             )
             self._trained[name] = job
         return self._trained[name]
@@ -132,36 +139,18 @@ class Plan:
 
     def _rescore(self, name: str, settings: RescoreSettings, candidates: Spec, split: Split) -> Spec:
         needs = {"candidates": candidates, "shards": self._shards[split]}
-        parser: Any
+        outside = OutsideInputs(self.store, self._results)
+        family: str | None
         if isinstance(settings.parser, str):
             model = self.experiment.models[settings.parser]
             needs["parser"] = self._train(settings.parser, model.seeds[0])
             parser, family = needs["parser"].key, model.family
         else:
-            parser, family = self._outside_parser(settings.parser)
+            parser, family = outside.parser(settings.parser)
         identity = {"candidates": candidates.key, "parser": parser, "smatch": settings.smatch}
         without = () if family else {"decoding.parser"}
         arguments = settings.model_dump(mode="json")
-        return self._add("rescore", name, identity, arguments, needs, family=family, without=without)
-
-    def _outside_parser(self, parser: FolderParser | AmrlibParser | CommandParser) -> tuple[Any, Any]:
-        """Give what identifies a parser that the workflow does not train, and its family if it has one."""
-        if isinstance(parser, FolderParser):
-            family = read_manifest(parser.folder, "parse").model.family
-            return content_hash(self.store, parser.folder), family
-        if isinstance(parser, AmrlibParser):
-            if not (parser.amrlib / "amrlib_meta.json").is_file():
-                raise UserError(
-                    f"{parser.amrlib}: there is no amrlib_meta.json. Name an unpacked amrlib model."
-                )
-            return content_hash(self.store, parser.amrlib), None
-        program = shutil.which(parser.command[0])
-        if program is None:
-            raise UserError(f"rescore.parser.command: there is no program {parser.command[0]}. Correct it.")
-        # Of the command's own code and weights, we can see only what its arguments name.
-        named = [word.rpartition("=")[2] for word in parser.command[1:]]
-        paths = [program, *(word for word in named if word.strip("./") and os.path.exists(word))]  # noqa: PTH110
-        return [parser.command, [content_hash(self.store, Path(path)) for path in paths]], None
+        return self._add("rescore", name, identity, arguments, needs, outside, family=family, without=without)
 
     def _evaluate(self, name: str, candidates: Spec, split: Split) -> Spec:
         identity = {
@@ -201,8 +190,7 @@ class Plan:
                         }
                     )
         needs |= {f"models/{name}": job for name, job in self._trained.items()}
-        results = (experiment.results.expanduser() / experiment.experiment).absolute()
-        arguments = {"results": str(results), "outputs": outputs, "models": list(self._trained)}
+        arguments = {"results": str(self._results), "outputs": outputs, "models": list(self._trained)}
         identity = {"jobs": {role: job.key for role, job in needs.items()}, **arguments}
         return self._add("publish", experiment.experiment, identity, arguments, needs)
 

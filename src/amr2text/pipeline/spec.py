@@ -24,6 +24,8 @@ class Spec(Settings):
     """What the stage is called with."""
     inputs: dict[str, Path] = {}  # noqa: RUF012
     """The folders of the jobs that it needs, by role."""
+    outside: dict[Path, str] = {}  # noqa: RUF012
+    """The hash that each of its other files and folders had when it was planned."""
     after: list[Path] = []  # noqa: RUF012
     """The markers of those jobs."""
 

@@ -2,15 +2,20 @@
 
 import hashlib
 import json
+import os
 import shutil
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
+from amr2text.errors import UserError
+
 RECORD = "done.json"
+MOST_FILES = 5000
 _ALWAYS_HASHED = 8_000_000
 """Bytes up to which hashing a file is as quick as looking its hash up."""
 
@@ -56,10 +61,15 @@ def remembered(store: Path, kind: str, identity: Any, compute: Callable[[], Any]
 
 
 def content_hash(store: Path, path: Path) -> str:
-    """Hash a file, or the visible files directly in a folder."""
+    """Hash a file, or a folder with all that lies visibly below it."""
     if path.is_dir():
-        files = (file for file in path.iterdir() if file.is_file() and not file.name.startswith("."))
-        return key_of({file.name: content_hash(store, file) for file in files})
+        files = list(islice(_visible_files(path), MOST_FILES + 1))
+        if len(files) > MOST_FILES:
+            raise UserError(
+                f"{path} holds over {MOST_FILES:,} files, too many to watch for changes. Name a model's own "
+                "folder. For a parser's command, list what it reads under `depends`."
+            )
+        return key_of({file.relative_to(path).as_posix(): content_hash(store, file) for file in files})
 
     def compute() -> str:
         with path.open("rb") as file:
@@ -71,3 +81,10 @@ def content_hash(store: Path, path: Path) -> str:
     # A program can set mtime back, but not ctime.
     state = [str(path.resolve()), stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns]
     return str(remembered(store, "hashes", state, compute))
+
+
+def _visible_files(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
+        files = (Path(parent, name) for name in names if not name.startswith("."))
+        yield from filter(Path.is_file, files)

@@ -116,6 +116,12 @@ class Command:
                 f"{self._name} gave {len(answers)} graphs for {len(lines)} sentences{counted}. It must write "
                 "one graph a sentence, () where it fails, and its messages to standard error."
             )
+        for answer in answers:  # a message, counted as a graph, could make up for one that was lost
+            if answer.text[:1] not in ("", "(") and not (answer.sentence or _is_failure(answer.text)):
+                raise UserError(
+                    f'{self._name} wrote "{answer.excerpt}" among its graphs. It must write () where it '
+                    "fails, and its messages to standard error."
+                )
         # Parsers may tokenise the sentence that they echo, so only another sentence's echo proves a shift.
         sent = {_letters(line) for line in lines}
         for number, (answer, line) in enumerate(zip(answers, lines, strict=True), 1):
@@ -136,11 +142,15 @@ def _split(lines: Sequence[str]) -> list[_Answer]:
         if block.fault and previous != block.start:  # Else its first line holds the graph before it too.
             written = lines[block.start - 1 : following - 1]
             kept = [line for line in written if line.strip()[:1] not in ("", "#")]
-            one_a_line = kept and all(line.startswith("(") for line in kept)
+            one_a_line = kept and all(line.startswith("(") or _is_failure(line) for line in kept)
             graphs = kept if one_a_line else ["\n".join(kept).strip()]
         answers.append(_Answer(block.metadata.get("snt"), graphs[0]))
         answers += [_Answer(None, graph) for graph in graphs[1:]]
     return answers
+
+
+def _is_failure(text: str) -> bool:
+    return text.strip().lower() in ("none", "null", "nan", "failed", "error")
 
 
 def _restore(answer: _Answer) -> Parse:

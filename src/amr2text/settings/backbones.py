@@ -1,6 +1,6 @@
 """The families that fine-tune a Hugging Face model."""
 
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field, model_validator
 
@@ -9,6 +9,9 @@ from amr2text.settings.training import Seq2SeqTrainSettings
 
 
 class BackboneSettings(ModelSettings):
+    architectures: ClassVar[tuple[str, ...]]
+    """The model types that the family's decoder is known to step correctly."""
+
     input: Literal["penman", "dfs", "no-edges", "nodes", "bracketed"] = "penman"
     """How a graph is written for the model. A parser writes `bracketed`."""
     backbone: str = Field(min_length=1)
@@ -33,6 +36,7 @@ class BackboneSettings(ModelSettings):
 class CausalSettings(BackboneSettings):
     """GPT-too: a language model reads the graph and goes on with the sentence."""
 
+    architectures = ("gpt2", "llama")
     family: Literal["causal"]
     loss: Literal["joint", "conditional"] = "joint"
     """Predict the graph as well as the sentence, or the sentence alone."""
@@ -41,6 +45,7 @@ class CausalSettings(BackboneSettings):
 class Seq2SeqSettings(BackboneSettings):
     """An encoder-decoder."""
 
+    architectures = ("t5", "bart")
     family: Literal["seq2seq"]
     embeddings: Literal["frozen", "new", "all"] = "new"
     train: Seq2SeqTrainSettings = Seq2SeqTrainSettings()

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import BeforeValidator
 from pydantic_core import PydanticCustomError
 
-from amr2text.settings.base import Settings
+from amr2text.settings.base import Settings, UserPath
 
 Split = Literal["train", "dev", "test"]
 SPLITS: tuple[Split, ...] = get_args(Split)
@@ -27,7 +27,7 @@ def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
-GivenPath = Annotated[Path, BeforeValidator(_path)]
+GivenPath = Annotated[UserPath, BeforeValidator(_path)]
 Files = Annotated[list[GivenPath], BeforeValidator(_listed)]
 
 

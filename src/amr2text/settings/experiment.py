@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from amr2text.settings.base import Settings
+from amr2text.settings.base import Settings, UserPath
 from amr2text.settings.corpus import Corpus
 from amr2text.settings.decoding import DecodeSettings
 from amr2text.settings.families import AnyModel
@@ -23,7 +23,7 @@ def _folder_name(name: str) -> str:
 
 
 def _downloads() -> Path | None:
-    return Path(folder) if (folder := os.environ.get("AMR2TEXT_DOWNLOADS")) else None
+    return Path(folder).expanduser() if (folder := os.environ.get("AMR2TEXT_DOWNLOADS")) else None
 
 
 Name = Annotated[str, AfterValidator(_folder_name)]
@@ -45,7 +45,7 @@ class Experiment(Settings):
     """The folder under `results` that gets the outputs."""
     corpus: Corpus
     """The graphs and their sentences."""
-    downloads: Path | None = Field(default_factory=_downloads)
+    downloads: UserPath | None = Field(default_factory=_downloads)
     """A folder that already holds the corpus's download. By default, $AMR2TEXT_DOWNLOADS."""
     skip_invalid: bool = False
     """Count bad graphs and go on without them, instead of stopping."""
@@ -57,9 +57,9 @@ class Experiment(Settings):
     """The systems to build. By default, all."""
     splits: list[Literal["dev", "test"]] = Field(default=["dev", "test"], min_length=1)
     """The splits to generate and score."""
-    store: Path = Path("store")
+    store: UserPath = Path("store")
     """Where every stage's outputs are kept by key."""
-    results: Path = Path("results")
+    results: UserPath = Path("results")
     """Where each experiment's current outputs are published."""
 
     @property
@@ -82,6 +82,11 @@ class Experiment(Settings):
                 yield ("systems", name), "the results folder uses this name itself. Choose another"
             if fault := self._wrong_model(system.model, "generate"):
                 yield ("systems", name, "model"), fault
+            if system.rescore and system.decode.width == 1:
+                yield (
+                    ("systems", name, "rescore"),
+                    "one candidate leaves no choice. Raise `beam` or `samples`",
+                )
             parser = system.rescore and system.rescore.parser
             if isinstance(parser, str) and (fault := self._wrong_model(parser, "parse")):
                 yield ("systems", name, "rescore", "parser"), fault

@@ -53,7 +53,7 @@ def merge(base: dict[str, Any], changes: dict[str, Any], place: Place = ()) -> d
 
 def _same_kind(place: Place, old: dict[str, Any], new: dict[str, Any]) -> bool:
     if place == ("corpus",) or place[2:] in (("rescore", "parser"), ("vectors",)):  # keys tell their kinds
-        return bool(old.keys() & new.keys()) or new.keys() <= {"alignments", "timeout", "revision"}
+        return bool(old.keys() & new.keys()) or new.keys() <= {"alignments", "timeout", "depends", "revision"}
     return "family" not in old or new.get("family", old["family"]) == old["family"]
 
 
@@ -128,6 +128,8 @@ class _Reader:
             return self.mapping(node, place)
         if isinstance(node, yaml.SequenceNode):
             return [self.value(item, (*place, str(index))) for index, item in enumerate(node.value)]
+        if node.tag.endswith(":null") and not node.value:
+            return {}  # a key whose lines are commented out changes nothing; only a written null removes
         return None if node.tag.endswith(":null") else node.value
 
     def mapping(self, node: yaml.MappingNode, place: Place) -> dict[str, Any]:

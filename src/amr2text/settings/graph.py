@@ -1,17 +1,16 @@
 """The graph transformer. The defaults are its paper's."""
 
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
-from amr2text.settings.base import Settings
+from amr2text.settings.base import Settings, UserPath
 from amr2text.settings.model import ModelSettings
 from amr2text.settings.training import Share, TrainSettings
 
 
 class GloveVectors(Settings):
-    glove: Path
+    glove: UserPath
     """A GloVe text file, or the published zip."""
 
 

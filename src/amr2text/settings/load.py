@@ -59,6 +59,8 @@ def _explain(error: ErrorDetails, values: Any) -> tuple[Place, str]:
         if isinstance(values, dict) and step in values:
             place, values = (*place, step), values[step]
     key, given = str(error["loc"][-1]), error["input"]
+    if given in (None, {}) and error["type"] not in ("extra_forbidden", "missing"):
+        return place, "has no value. Give one, or remove the key"
     match error["type"]:
         case "extra_forbidden":
             return place, _unknown(key)
@@ -73,12 +75,10 @@ def _explain(error: ErrorDetails, values: Any) -> tuple[Place, str]:
             ), f"there is no such family. Choose from: {error['ctx']['expected_tags']}"
         case "value_error":
             return place, str(error["ctx"]["error"])
-        case "model_type" | "dict_type" | "model_attributes_type" if given is not None:
+        case "model_type" | "dict_type" | "model_attributes_type":
             return place, f"should be `key: value` pairs, not {given!r}"
-        case "list_type" | "tuple_type" if given is not None:
+        case "list_type" | "tuple_type":
             return place, f"should be a list, as in [{given}]"
-    if given is None:
-        return place, "has no value. Give one, or remove the key"
     shown = f" (given: {given!r})" if isinstance(given, str) and repr(given) not in error["msg"] else ""
     return place, error["msg"].removeprefix("Input ") + shown
 

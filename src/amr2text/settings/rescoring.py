@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Discriminator, Field, Tag, field_validator
 
-from amr2text.settings.base import Settings
+from amr2text.settings.base import Settings, UserPath
 
 SmatchMethod = Literal["exact", "package"]
 
@@ -13,14 +13,14 @@ SmatchMethod = Literal["exact", "package"]
 class FolderParser(Settings):
     """A parser that amr2text trained earlier."""
 
-    folder: Path
+    folder: UserPath
     """The model folder, which holds amr2text.json."""
 
 
 class AmrlibParser(Settings):
     """One of amrlib's parse_xfm models."""
 
-    amrlib: Path
+    amrlib: UserPath
     """The unpacked model folder, which holds amrlib_meta.json."""
 
 
@@ -33,6 +33,14 @@ class CommandParser(Settings):
 
     timeout: float = Field(default=3600, gt=0)
     """Seconds after which one run of the program is stopped."""
+
+    depends: list[UserPath] | None = None
+    """The files and folders whose changes should rescore. By default, those that the command names."""
+
+    @field_validator("command")
+    @classmethod
+    def _expand_home(cls, command: list[str]) -> list[str]:
+        return [str(Path(word).expanduser()) if word.startswith("~/") else word for word in command]
 
     @field_validator("command", mode="before")
     @classmethod

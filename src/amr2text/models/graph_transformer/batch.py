@@ -27,8 +27,9 @@ class GraphBatch:
 
     def padded(self, values: Tensor) -> Tensor:
         """Turn values [N, ...] of the nodes into [B, most nodes, ...], with zeros where `real` is false."""
-        zeros: Tensor = values.new_zeros((*self.real.shape, *values.shape[1:]))
-        return zeros.index_put((self.real,), values)
+        padded: Tensor = values.new_zeros((*self.real.shape, *values.shape[1:]))
+        padded[self.real] = values
+        return padded
 
     @cached_property
     def pairs(self) -> tuple[Tensor, Tensor]:

@@ -4,18 +4,18 @@ import contextlib
 import filecmp
 import logging
 import shutil
-import time
+from collections.abc import Iterable
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from amr2text.evaluation.table import Row, print_scores, write_scores
-from amr2text.pipeline.notes import notes_on_model, notes_on_output
+from amr2text.pipeline.notes import notes_on_corpus, notes_on_model, notes_on_output
 from amr2text.pipeline.spec import Spec
 from amr2text.pipeline.store import RECORD, read_json, write_json
 
 RUN = "run.json"
 """Lists the published files with their sources, and what each job recorded."""
-_DERIVED = ("scores.tsv", "corpus.json")
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ def is_published(spec: Spec) -> bool:
     """Whether the results folder holds all of this plan's outputs."""
     results = Path(spec.arguments["results"])
     last = _last_run(results)
-    return last["key"] == spec.key and all((results / name).is_file() for name in [*last["files"], *_DERIVED])
+    return last["key"] == spec.key and all((results / name).is_file() for name in last["files"])
 
 
 def run(spec: Spec) -> None:
@@ -35,7 +35,7 @@ def run(spec: Spec) -> None:
     corpus = outcomes["corpus"] | {"past_window": {}}
     files: dict[str, Path] = {}
     rows: list[Row] = []
-    notes = list(corpus["warnings"])
+    notes = list(notes_on_corpus(corpus))
 
     for model in spec.arguments["models"]:
         role = f"models/{model}"
@@ -54,15 +54,17 @@ def run(spec: Spec) -> None:
         corpus["past_window"][output["model"]][split] = len(outcomes[scores]["shortened"])
         notes += notes_on_output(f"{folder}, {split}", outcomes[scores], outcomes[candidates])
 
-    _withdraw(results)
+    # These two are kept in the store as well, so that they are published and withdrawn like the rest.
+    files |= {name: spec.folder / name for name in ("scores.tsv", "corpus.json")}
+    write_json(files["corpus.json"], corpus)
+    write_scores(rows, files["scores.tsv"])
+    _withdraw(results, files)
     # Listed before they are written, so that the next run can withdraw what an interrupted one left.
-    listing = {"key": None, "files": {name: str(source) for name, source in files.items()}}
-    write_json(results / RUN, listing)
+    listed = {name: str(source) for name, source in files.items()}
+    write_json(results / RUN, {"key": None, "files": listed})
     for name, source in files.items():
         _place(source, results / name)
-    write_json(results / "corpus.json", corpus)
-    write_scores(rows, results / "scores.tsv")
-    write_json(results / RUN, listing | {"key": spec.key, "notes": notes, "jobs": records})
+    write_json(results / RUN, {"key": spec.key, "files": listed, "notes": notes, "jobs": records})
 
     print_scores(rows)
     print(*notes, f"Sentences, models and scores.tsv are in {results}", sep="\n")
@@ -74,34 +76,35 @@ def _last_run(results: Path) -> Any:
     return {"key": None, "files": {}}
 
 
-def _withdraw(results: Path) -> None:
-    """Take away the last run's files. One that the store does not hold is kept, under `previous/`."""
-    previous = results / "previous" / time.strftime("%Y-%m-%d_%H-%M-%S")
-    for name in _DERIVED:
-        (results / name).unlink(missing_ok=True)
-    for name, source in _last_run(results)["files"].items():
-        path = results / name
-        if not path.is_file() or not path.resolve().is_relative_to(results.resolve()):
-            continue
-        if Path(source).is_file() and _unchanged(path, Path(source)):
-            path.unlink()
-        else:
+def _withdraw(results: Path, coming: Iterable[str]) -> None:
+    """Clear the way for this run's files. What the store could not give back moves to `previous/`."""
+    listed = _last_run(results)["files"]
+    present = [name for name in dict.fromkeys([*listed, *coming]) if _is_file_in(results, name)]
+    if kept := [name for name in present if not _is_restorable(results / name, listed.get(name))]:
+        previous = results / "previous" / datetime.now().strftime("%Y-%m-%d_%H-%M-%S.%f")
+        log.warning("Files that you made or edited, or that the store no longer has, moved to %s", previous)
+        for name in [*kept, *([RUN] if listed else [])]:
             (previous / name).parent.mkdir(parents=True, exist_ok=True)
-            path.replace(previous / name)
+            (results / name).replace(previous / name)
+    for name in present:
+        (results / name).unlink(missing_ok=True)
         with contextlib.suppress(OSError):  # not empty
-            path.parent.rmdir()
-    if previous.exists():
-        log.warning("Earlier results that the store does not hold were moved to %s", previous)
+            (results / name).parent.rmdir()
 
 
-def _unchanged(published: Path, source: Path) -> bool:
+def _is_file_in(results: Path, name: str) -> bool:
+    return ".." not in Path(name).parts and not Path(name).is_absolute() and (results / name).is_file()
+
+
+def _is_restorable(published: Path, source: str | None) -> bool:
+    if source is None or not Path(source).is_file():
+        return False
     return published.samefile(source) or filecmp.cmp(published, source, shallow=False)
 
 
 def _place(source: Path, target: Path) -> None:
     """Link weights, which are large. Copy the rest, so that editing a result cannot change the store."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    target.unlink(missing_ok=True)
     if source.suffix == ".safetensors":
         with contextlib.suppress(OSError):  # another file system
             target.hardlink_to(source)
