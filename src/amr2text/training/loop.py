@@ -113,15 +113,15 @@ class Trainer:
         total = 0
         with tqdm(batches, f"epoch {epoch}/{self.settings.epochs}", leave=False, disable=None) as progress:
             for batch in progress:
-                weight = sum(map(self.model.weight, batch))
-                for name, value in self._step(batch, weight).items():
+                for name, value in self.step(batch).items():
                     sums[name] += value
-                total += weight
+                total += sum(map(self.model.weight, batch))
                 progress.set_postfix(loss=f"{sum(sums.values()) / total:.3f}", refresh=False)
         return {name: value / total for name, value in sums.items()}
 
-    def _step(self, batch: list[Example], weight: int) -> dict[str, float]:
+    def step(self, batch: list[Example]) -> dict[str, float]:
         """Take one optimiser step. Its gradient is the same however the batch is split for accumulation."""
+        weight = sum(map(self.model.weight, batch))
         sums: defaultdict[str, float] = defaultdict(float)
         for part in batched(batch, self.settings.batch_size):
             losses = self._losses(part)
