@@ -58,9 +58,7 @@ def main(path: Path) -> None:
         trainer.step(batch)
     seconds = time.perf_counter() - started
     words, nodes = (sum(len(getattr(e, side)) for b in timed for e in b) for side in ("target", "source"))
-    print(
-        f"training in {trainer.precision}: {words / seconds:.0f} words and {nodes / seconds:.0f} nodes a second"
-    )
+    print(f"{trainer.precision} training: {words / seconds:.0f} words, {nodes / seconds:.0f} nodes a second")
 
     model.eval()
     sample = rng.sample(rows, GRAPHS)

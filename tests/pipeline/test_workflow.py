@@ -1,6 +1,7 @@
 """The whole workflow on tiny random models. One run goes through Snakemake; the others start from it."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -26,8 +27,8 @@ TEST_ROWS = starter_rows("test", 4)
 LONG, BAD = 5, 6  # places in the test split
 
 
-def snakemake(folder, *arguments):
-    command = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile", "--cores", "1"]
+def snakemake(folder, *arguments, root=ROOT):
+    command = [sys.executable, "-m", "snakemake", "--snakefile", root / "Snakefile", "--cores", "1"]
     return subprocess.run(
         [*command, *arguments, "--configfile", "my.yaml"],
         cwd=folder,
@@ -156,6 +157,20 @@ def test_a_second_run_does_nothing_even_without_snakemakes_own_records(first_run
     with (folder / "my.yaml").open("a") as file:
         file.write("# a comment\n")
     assert "Nothing to be done" in snakemake(folder).stdout
+
+
+def test_snakemake_runs_exactly_the_jobs_that_the_store_lacks(first_run):
+    """Neither a new shard under a finished training, nor an edited shell command, adds or hides a job."""
+    for name in ("workflow", "envs"):
+        shutil.copytree(ROOT / name, name)
+    Path("Snakefile").write_text((ROOT / "Snakefile").read_text().replace("%s -m", "%s -u -m"))
+    Path("train.amr").write_text("# ::id new\n" + Path("train.amr").read_text("utf-8"), "utf-8")
+    Path("test.amr").unlink()
+    changes = ["systems={graph: {decode: {beam: 2}}}", json.dumps({"test": str(first_run[0] / "test.amr")})]
+    run = snakemake(".", "--dry-run", "--config", changes[0], f"corpus={changes[1]}", root=Path())
+    jobs = dict(re.findall(r"(?m)^(\w+) +(\d+)$", run.stdout))
+    once = ["shard", "summarise", "generate", "evaluate", "publish", "all"]
+    assert jobs == dict.fromkeys(once, "1") | {"total": "6"}
 
 
 def test_a_deleted_result_comes_back():

@@ -1,7 +1,7 @@
 rule shard:
     """Write one split as Parquet shards."""
     input:
-        ancient(upstream("shard")),
+        upstream("shard"),
     output:
         marker("shard"),
     log:
@@ -18,7 +18,7 @@ rule shard:
 rule summarise:
     """Count and measure the corpus."""
     input:
-        ancient(upstream("summarise")),
+        upstream("summarise"),
     output:
         marker("summarise"),
     log:

@@ -1,7 +1,7 @@
 rule evaluate:
     """Score the chosen sentences."""
     input:
-        ancient(upstream("evaluate")),
+        upstream("evaluate"),
     output:
         marker("evaluate"),
     log:

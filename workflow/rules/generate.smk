@@ -1,7 +1,7 @@
 rule generate:
     """Find the k best sentences of each graph in a split."""
     input:
-        ancient(upstream("generate")),
+        upstream("generate"),
     output:
         marker("generate"),
     log:

@@ -1,7 +1,7 @@
 rule publish:
     """Put the current outputs in results/, and show the scores."""
     input:
-        ancient(upstream("publish")),
+        upstream("publish"),
     output:
         marker("publish"),
     log:

@@ -1,7 +1,7 @@
 rule rescore:
     """Parse each candidate, and choose by Smatch against the input."""
     input:
-        ancient(upstream("rescore")),
+        upstream("rescore"),
     output:
         marker("rescore"),
     log:

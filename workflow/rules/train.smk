@@ -1,7 +1,7 @@
 rule train:
     """Train one model with one seed."""
     input:
-        ancient(upstream("train")),
+        upstream("train"),
     output:
         marker("train"),
     log:

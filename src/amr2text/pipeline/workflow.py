@@ -22,16 +22,20 @@ def prepare(files: Sequence[str | Path], overrides: Mapping[str, Any]) -> str:
     try:
         plan = Plan(load_experiment([Path(file).expanduser() for file in files], overrides))
         for spec in plan.jobs.values():
-            write_json(spec.path, spec.model_dump(mode="json"))
-            if not (is_published(spec) if spec is plan.publish else is_done(spec.folder)):
-                spec.marker.unlink(missing_ok=True)
-                plan.publish.marker.unlink(missing_ok=True)
-            elif not spec.marker.exists():
-                spec.marker.touch()
+            _freeze(spec, done=is_published(spec) if spec is plan.publish else is_done(spec.folder))
     except (UserError, OSError) as error:
         print(error, file=sys.stderr)
         raise SystemExit(1) from None
     return str(plan.publish.marker)
+
+
+def _freeze(spec: Spec, *, done: bool) -> None:
+    """A job that is done waits for nothing, so that no other job's marker can make it run again."""
+    write_json(spec.path, spec.model_dump(mode="json", exclude={"after"} if done else None))
+    if done:
+        spec.marker.touch()
+    else:
+        spec.marker.unlink(missing_ok=True)
 
 
 def marker(stage: str) -> str:
