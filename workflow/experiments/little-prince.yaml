@@ -9,7 +9,7 @@ models:
     input: penman
     loss: joint
     embeddings: new # the pretrained rows stay frozen
-    train: {epochs: 3, batch_size: 8, learning_rate: 3e-4, warmup: 0.05, clip: 1}
+    train: {epochs: 4, batch_size: 5, learning_rate: 2e-4, warmup: 0.05, clip: 1}
   parser:
     family: seq2seq
     backbone: facebook/bart-base

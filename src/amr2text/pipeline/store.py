@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from amr2text.errors import UserError
 
-RECORD = "done.json"
+RECORD = "_done.json"  # pandas passes over such names when it reads a folder of shards
 MOST_FILES = 5000
 _ALWAYS_HASHED = 8_000_000
 """Bytes up to which hashing a file is as quick as looking its hash up."""
