@@ -3,7 +3,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from snakemake.settings.types import DeploymentMethod, RerunTrigger
+from snakemake.settings.types import DeploymentMethod
 from snakemake.utils import min_version
 
 from amr2text.pipeline.workflow import marker, prepare, upstream
@@ -22,9 +22,6 @@ CONFIGS = workflow.overwrite_configfiles or [DEFAULT]
 RESULTS = []
 if workflow.is_main_process:
     RESULTS = [prepare(CONFIGS, workflow.config_settings.config)]
-
-# The store decides what reruns, not Snakemake's records of code and parameters.
-workflow.dag_settings.rerun_triggers = {RerunTrigger.MTIME}
 
 # A conda environment has a Python of its own, which finds the package in this checkout.
 if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
