@@ -88,7 +88,8 @@ def _parse(path: Path) -> Document:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise UserError(
-            f"{path}:{line}: not YAML: {error.problem}. Indent with spaces, put a space after each colon, "
+            f"{path}:{line}: not YAML: {error.problem}. On this line and the one before, indent with spaces "
+            "and not tabs, put a plain space and not a no-break one after each colon, leave out ``` fences, "
             "and put a value with backslashes or YAML's own signs in single quotes."
         ) from error
     except yaml.YAMLError as error:
