@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from amr2text.quiet import quiet_libraries
+from amr2text.process import quiet_libraries
 
 quiet_libraries()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

@@ -1,32 +1,31 @@
 rule shard:
     """Write one split as Parquet shards."""
     input:
-        upstream("shard"),
+        RULES.upstream("shard"),
     output:
-        marker("shard"),
+        RULES.marker("shard"),
     log:
-        "logs/shard/{job}.log",
+        RULES.log("shard"),
     conda:
-        ENVIRONMENT
+        RULES.environment
     resources:
-        mem_mb=2000,
-        runtime=60,
+        **RULES.resources("shard"),
     shell:
-        JOB
+        RULES.command
 
 
 rule summarise:
     """Count and measure the corpus."""
     input:
-        upstream("summarise"),
+        RULES.upstream("summarise"),
     output:
-        marker("summarise"),
+        RULES.marker("summarise"),
     log:
-        "logs/summarise/{job}.log",
+        RULES.log("summarise"),
+    localrule: True
     conda:
-        ENVIRONMENT
+        RULES.environment
     resources:
         mem_mb=2000,
-        runtime=30,
     shell:
-        JOB
+        RULES.command

@@ -1,15 +1,15 @@
 rule evaluate:
-    """Score the chosen sentences."""
+    """Join a split's parts, and score the chosen sentences."""
     input:
-        upstream("evaluate"),
+        RULES.upstream("evaluate"),
     output:
-        marker("evaluate"),
+        RULES.marker("evaluate"),
     log:
-        "logs/evaluate/{job}.log",
+        RULES.log("evaluate"),
+    localrule: True
     conda:
-        ENVIRONMENT
+        RULES.environment
     resources:
         mem_mb=2000,
-        runtime=30,
     shell:
-        JOB
+        RULES.command

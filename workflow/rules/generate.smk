@@ -1,16 +1,15 @@
 rule generate:
-    """Find the k best sentences of each graph in a split."""
+    """Find the k best sentences of each graph in one part of a split."""
     input:
-        upstream("generate"),
+        RULES.upstream("generate"),
     output:
-        marker("generate"),
+        RULES.marker("generate"),
     log:
-        "logs/generate/{job}.log",
+        RULES.log("generate"),
     conda:
-        ENVIRONMENT
-    threads: workflow.cores
+        RULES.environment
+    threads: RULES.threads("generate")
     resources:
-        mem_mb=6000,
-        runtime=240,
+        **RULES.resources("generate"),
     shell:
-        JOB
+        RULES.command

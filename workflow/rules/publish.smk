@@ -1,16 +1,15 @@
 rule publish:
     """Put the current outputs in results/, and show the scores."""
     input:
-        upstream("publish"),
+        RULES.upstream("publish"),
     output:
-        marker("publish"),
+        RULES.marker("publish"),
     log:
-        "logs/publish/{job}.log",
+        RULES.log("publish"),
     localrule: True
     conda:
-        ENVIRONMENT
+        RULES.environment
     resources:
-        mem_mb=1000,
-        runtime=30,
+        mem_mb=2000,
     shell:
-        JOB
+        RULES.command

@@ -1,16 +1,15 @@
 rule rescore:
     """Parse each candidate, and choose by Smatch against the input."""
     input:
-        upstream("rescore"),
+        RULES.upstream("rescore"),
     output:
-        marker("rescore"),
+        RULES.marker("rescore"),
     log:
-        "logs/rescore/{job}.log",
+        RULES.log("rescore"),
     conda:
-        ENVIRONMENT
-    threads: workflow.cores
+        RULES.environment
+    threads: RULES.threads("rescore")
     resources:
-        mem_mb=6000,
-        runtime=240,
+        **RULES.resources("rescore"),
     shell:
-        JOB
+        RULES.command

@@ -1,16 +1,15 @@
 rule train:
     """Train one model with one seed."""
     input:
-        upstream("train"),
+        RULES.upstream("train"),
     output:
-        marker("train"),
+        RULES.marker("train"),
     log:
-        "logs/train/{job}.log",
+        RULES.log("train"),
     conda:
-        ENVIRONMENT
-    threads: workflow.cores
+        RULES.environment
+    threads: RULES.threads("train")
     resources:
-        mem_mb=8000,
-        runtime=1440,
+        **RULES.resources("train"),
     shell:
-        JOB
+        RULES.command

@@ -9,11 +9,13 @@ import typer
 from amr2text.cli.generate import generate
 from amr2text.cli.inspect import inspect
 from amr2text.cli.parse import parse
+from amr2text.cli.prune import prune
 from amr2text.cli.score import score
 from amr2text.cli.smatch import smatch
+from amr2text.cli.status import status
 from amr2text.cli.tokenize import tokenize
 from amr2text.errors import UserError
-from amr2text.quiet import quiet_libraries
+from amr2text.process import quiet_libraries, reuse_memory
 
 app = typer.Typer(
     help="Turn Abstract Meaning Representation graphs into English.",
@@ -22,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (generate, parse, score, smatch, inspect, tokenize):
+for command in (generate, parse, score, smatch, inspect, tokenize, status, prune):
     app.command()(command)
 
 
@@ -31,7 +33,8 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")  # as our readers expect, whatever the locale
     logging.basicConfig(format="%(message)s")
     quiet_libraries()
+    reuse_memory()
     try:
         app()
-    except UserError as error:
+    except (UserError, OSError) as error:
         sys.exit(str(error))

@@ -3,7 +3,9 @@
 This module imports nothing else of ours, so a change to the reader is no change to training's code.
 """
 
+import sys
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -48,13 +50,19 @@ def shard_paths(folder: Path) -> list[Path]:
     return sorted(folder.glob("part-*.parquet"))
 
 
-def read_shards(folder: Path, columns: Sequence[str]) -> Iterator[dict[str, Any]]:
-    """Stream some columns of a split's rows, in the corpus's order."""
+def read_shards(
+    folder: Path, columns: Sequence[str], span: Sequence[int] = (0, sys.maxsize)
+) -> Iterator[dict[str, Any]]:
+    """Stream some columns of a split's rows, in the corpus's order. `span` has the bounds of a slice."""
     if unknown := [column for column in columns if column not in SCHEMA.names]:
         raise KeyError(f"shards have no column {unknown}, only {SCHEMA.names}")  # pyarrow would say nothing
+    start, stop = span
     for shard in _open_each(folder):
-        for batch in shard.iter_batches(batch_size=1024, columns=list(columns), use_threads=False):
-            yield from batch.to_pylist()
+        count = shard.metadata.num_rows
+        if start < count and stop > 0:
+            batches = shard.iter_batches(batch_size=1024, columns=list(columns), use_threads=False)
+            yield from islice((row for batch in batches for row in batch.to_pylist()), max(start, 0), stop)
+        start, stop = start - count, stop - count
 
 
 def count_rows(folder: Path) -> int:

@@ -1,12 +1,14 @@
 """Runs the search over any number of inputs, in batches of similar length."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import torch
 from tqdm import tqdm
 
 from amr2text.decoding.sampling import NucleusSampling
 from amr2text.decoding.search import BeamSearch, Goal, Hypothesis, distinct
+from amr2text.errors import UserError
 from amr2text.models.base import Model, Source
 from amr2text.settings.decoding import DecodeSettings
 
@@ -30,7 +32,8 @@ def decode(
         short = [index for index, outputs in enumerate(found) if len(outputs) < n_best]
         batches = list(_batches(model, {index: len(sources[index]) for index in short}, settings.width))
         for batch in tqdm(batches, "decoding", leave=False, disable=None, delay=3):
-            results = _search(model, [sources[index] for index in batch], settings, render, n_best, round_)
+            search = partial(_search, model, settings, render, n_best, round_)
+            results = _within_memory(search, [sources[index] for index in batch])
             for index, outputs in zip(batch, results, strict=True):
                 found[index] = distinct(found[index] + outputs, n_best)
     return found
@@ -47,8 +50,23 @@ def _batches(model: Model, lengths: dict[int, int], width: int) -> Iterator[list
         del waiting[:size]
 
 
+def _within_memory(
+    search: Callable[[list[Source]], list[list[Hypothesis]]], sources: list[Source]
+) -> list[list[Hypothesis]]:
+    """Halve a batch until the GPU holds it."""
+    try:
+        return search(sources)
+    except torch.OutOfMemoryError:
+        pass  # the retry comes after this block, whose traceback holds the failed batch's tensors
+    if (half := len(sources) // 2) == 0:
+        raise UserError(
+            f"One input of {len(sources[0])} tokens does not fit the GPU's memory. Lower `beam` or `samples`."
+        )
+    return _within_memory(search, sources[:half]) + _within_memory(search, sources[half:])
+
+
 def _search(
-    model: Model, sources: list[Source], settings: DecodeSettings, render: Render, n_best: int, round_: int
+    model: Model, settings: DecodeSettings, render: Render, n_best: int, round_: int, sources: list[Source]
 ) -> list[list[Hypothesis]]:
     expected = [model.expected_length(len(source)) for source in sources]
     limits = [

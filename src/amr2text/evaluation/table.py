@@ -1,8 +1,8 @@
 """An experiment's scores: `scores.tsv`, and the table at the end of a run."""
 
 import csv
+import io
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from rich import box
@@ -21,10 +21,10 @@ class Row(NamedTuple):
     signature: str
 
 
-def write_scores(rows: Sequence[Row], path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
-        writer.writerows([Row._fields, *(row._replace(value=round(row.value, 4)) for row in rows)])
+def scores_tsv(rows: Sequence[Row]) -> str:
+    writer = csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n")
+    writer.writerows([Row._fields, *(row._replace(value=round(row.value, 4)) for row in rows)])
+    return text.getvalue()
 
 
 def print_scores(rows: Sequence[Row]) -> None:
@@ -38,7 +38,8 @@ def print_scores(rows: Sequence[Row]) -> None:
         box=box.SIMPLE,
     )
     for system, seed in dict.fromkeys((row.system, row.seed) for row in rows):
-        table.add_row(system, str(seed), *(f"{values[system, seed, *column]:.1f}" for column in columns))
+        cells = (values.get((system, seed, *column)) for column in columns)
+        table.add_row(system, str(seed), *("-" if cell is None else f"{cell:.1f}" for cell in cells))
     Console().print(table)
     for metric, signature in dict.fromkeys(
         (row.metric, row.signature) for row in rows if row.metric in SHOWN

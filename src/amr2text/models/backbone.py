@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 from transformers import GenerationConfig
 
 from amr2text.errors import UserError
 from amr2text.models.base import Model
+from amr2text.models.cross_entropy import CrossEntropy
 from amr2text.models.embeddings import NewRows, add_rows, token_matrices
 from amr2text.models.pretrained import read_pretrained
 from amr2text.models.vocabulary import Vocabulary, add_tokens, roles_in
@@ -40,6 +40,7 @@ class BackboneModel(Model):
         self.settings, self.network, self.tokenizer = settings, network, tokenizer
         self.vocabulary = Vocabulary(tokenizer)
         self.end = tokenizer.eos_token_id
+        self.survives_float16 = network.config.model_type != "t5"  # it was pretrained in bfloat16
         positions = getattr(network.config, "max_position_embeddings", None)
         self.window: int = settings.window or positions or _UNBOUNDED_WINDOW
         if positions and self.window > positions:
@@ -98,6 +99,9 @@ class BackboneModel(Model):
     def fits(self, source_length: int) -> bool:
         return self.room(source_length) >= min(self.expected_length(source_length), self.window // 4)
 
+    def recompute_activations(self, options: dict[str, Any]) -> None:
+        self.network.gradient_checkpointing_enable(options)
+
     def _pad(self, rows: Iterable[Sequence[int]], value: int, side: str = "right") -> Tensor:
         tensors = [torch.tensor(row, dtype=torch.long) for row in rows]
         padded = pad_sequence(tensors, batch_first=True, padding_value=value, padding_side=side)
@@ -112,4 +116,4 @@ class BackboneModel(Model):
         head = self.network.get_output_embeddings()
         with head.register_forward_pre_hook(lambda _, states: states[0][scored]):
             logits = self.network(**inputs, use_cache=False).logits  # [N, V]
-        return F.cross_entropy(logits.float(), labels[scored], reduction="none")
+        return CrossEntropy.apply(logits, labels[scored])  # type: ignore[no-any-return]

@@ -54,6 +54,8 @@ class Model(nn.Module, ABC):
     """Tokens that an output never holds."""
     length_ratio: float = 1.0
     """Output tokens for each input token. Nine training pairs in ten have no more."""
+    survives_float16: bool = True
+    """Whether its activations stay within that type's range."""
 
     @classmethod
     @abstractmethod
@@ -100,6 +102,10 @@ class Model(nn.Module, ABC):
     @abstractmethod
     def decoder(self, sources: Sequence[Source]) -> Decoder:
         """Prepare to generate from a batch of inputs."""
+
+    @abstractmethod
+    def recompute_activations(self, options: dict[str, Any]) -> None:
+        """From now on, train each layer through `torch.utils.checkpoint`, with these options."""
 
     def trains_on(self, example: Example) -> bool:
         """Whether a pair is short enough to train on."""

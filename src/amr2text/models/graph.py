@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,6 +11,7 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
+from torch.utils.checkpoint import checkpoint
 
 from amr2text.errors import UserError
 from amr2text.iteration import batched
@@ -119,6 +121,9 @@ class GraphModel(Model):
 
     def weight(self, example: Example) -> int:
         return 1  # the paper's weights of the losses hold for sums over a graph, not for means over tokens
+
+    def recompute_activations(self, options: dict[str, Any]) -> None:
+        self.encoder.run = self.sentence_decoder.run = partial(checkpoint, **options)
 
     def embed(self, tokens: Tensor) -> Tensor:
         """W_e x in eq. 1 and 9. A word that only copying knows is read as the unknown word."""

@@ -1,10 +1,11 @@
-"""What planning knows of a backbone: the commit that its name is locked to, and its architecture."""
+"""What planning knows of a backbone: the commit that its name is locked to, its architecture and its size."""
 
 import re
 from pathlib import Path
 from typing import Any
 
 from amr2text.errors import UserError
+from amr2text.pipeline.needs import backbone_parameters
 from amr2text.pipeline.store import read_json, write_json
 
 LOCK = Path("backbones.lock")
@@ -12,7 +13,7 @@ _HUB_NAME = re.compile(r"\w[\w.-]*(/[\w.-]+)?")
 
 
 def locked(name: str, revision: str) -> Any:
-    """Give `commit` and `architecture` as they were when first asked for. Only then is the network used."""
+    """Give the `commit` that a name had when first asked for, and more. Only then is the network used."""
     try:
         lock = read_json(LOCK) if LOCK.is_file() else {}
     except ValueError as error:
@@ -20,14 +21,15 @@ def locked(name: str, revision: str) -> Any:
     entry = f"{name}@{revision}"
     if entry not in lock:
         snapshot = _fetch_config(name, revision).parent
-        lock[entry] = {"commit": snapshot.name, "architecture": architecture_in(snapshot)}
+        lock[entry] = {"commit": snapshot.name, **describe(snapshot)}
         write_json(LOCK, lock)
     return lock[entry]
 
 
-def architecture_in(folder: Path) -> str:
+def describe(folder: Path) -> dict[str, Any]:
     try:
-        return str(read_json(folder / "config.json")["model_type"])
+        config = read_json(folder / "config.json")
+        return {"architecture": str(config["model_type"]), "parameters": backbone_parameters(config)}
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise UserError(f"{folder}: no config.json with a model_type. Name a Hugging Face model.") from error
 

@@ -1,86 +1,122 @@
-"""Runs one job: `python -m amr2text.pipeline.job MARKER LOG`."""
+"""Runs one job: `python -m amr2text.pipeline.job MARKER LOG [--on-cluster]`."""
 
+import errno
 import importlib
 import logging
+import os
 import platform
 import sys
 import time
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from amr2text.errors import UserError
+from amr2text.pipeline.claims import claim
 from amr2text.pipeline.code import Code
+from amr2text.pipeline.devices import MissingGpu, devices_for
+from amr2text.pipeline.signals import interrupt_once
 from amr2text.pipeline.spec import Spec
-from amr2text.pipeline.stages import publish
-from amr2text.pipeline.store import content_hash, fill
-from amr2text.quiet import quiet_libraries
+from amr2text.pipeline.store import content_hash, fill, is_done, shared_with_group
+from amr2text.process import quiet_libraries, reuse_memory
 
 _LIBRARIES = ("torch", "transformers", "accelerate", "tokenizers", "penman", "sacrebleu", "scipy", "pyarrow")
+_UNSTORED = ("fetch", "wait", "publish")
+_NO_ROOM = [os.strerror(number) for number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
 
 log = logging.getLogger("amr2text.job")
 
 
-def run_job(spec: Spec) -> None:
-    """Do a job, unless the store has its result, and leave its marker."""
-    if spec.stage == "publish":
-        publish.run(spec)  # it runs again whenever the results folder differs
-    else:
-        fill(spec.folder, partial(_run_stage, spec))
-    spec.marker.touch()
+def run_job(spec: Spec, *, on_cluster: bool = False) -> None:
+    """Do a job, unless the store has its result."""
+    if spec.stage in _UNSTORED:
+        _stage(spec).run(spec)
+        return
+    with shared_with_group(spec.store), claim(spec.store, [spec.folder, *spec.inputs.values()]):
+        fill(spec.folder, partial(_run_stage, spec, on_cluster))
 
 
-def _run_stage(spec: Spec) -> dict[str, Any]:
+def _stage(spec: Spec) -> Any:
+    return importlib.import_module(f"amr2text.pipeline.stages.{spec.stage}")
+
+
+def _run_stage(spec: Spec, on_cluster: bool) -> dict[str, Any]:
+    _require_unchanged(spec)
+    with devices_for(spec, on_cluster=on_cluster) as device:
+        if spec.needs.gpus:
+            log.info("On %s, with: %s", platform.node(), device)
+        started = time.monotonic()
+        outcome = _stage(spec).run(spec)
+    seconds = round(time.monotonic() - started, 1)
+    log.info("Done in %s s: %s", seconds, spec.folder)
+    versions = {name: version(name) for name in _LIBRARIES if name in sys.modules}
+    return {
+        "outcome": outcome,
+        "seconds": seconds,
+        "environment": {"python": platform.python_version(), **versions, "device": device},
+        "spec": spec.model_dump(mode="json", include={"stage", "identity", "code"}),
+    }
+
+
+def _require_unchanged(spec: Spec) -> None:
     code = Code()
     if edited := [module for module, digest in spec.code.items() if code.digest(module) != digest]:
         raise UserError(f"{', '.join(edited)} changed after this run was planned. Start the run again.")
+    if gone := [folder for folder in spec.inputs.values() if not is_done(folder)]:
+        raise UserError(f"{gone[0]} was deleted after this run was planned. Start the run again.")
     for path, planned in spec.outside.items():
         if content_hash(spec.store, path) != planned:
             raise UserError(
                 f"{path} changed after this run was planned. Start the run again. If a parser's command "
                 "writes to it, list what the command reads under `depends`."
             )
-    started = time.monotonic()
-    outcome = importlib.import_module(f"amr2text.pipeline.stages.{spec.stage}").run(spec)
-    seconds = round(time.monotonic() - started, 1)
-    log.info("Done in %s s: %s", seconds, spec.folder)
-    return {
-        "outcome": outcome,
-        "seconds": seconds,
-        "environment": _environment(),
-        "spec": spec.model_dump(mode="json", include={"stage", "identity", "code"}),
-    }
 
 
-def _environment() -> dict[str, str]:
-    """The versions of the libraries that the job used, and its device."""
-    versions = {name: str(sys.modules[name].__version__) for name in _LIBRARIES if name in sys.modules}
-    torch = sys.modules.get("torch")
-    device = torch.cuda.get_device_name() if torch and torch.cuda.is_initialized() else "cpu"
-    return {"python": platform.python_version(), **versions, "device": device}
+def _lack_of_room(error: BaseException | None) -> str | None:
+    """torch, safetensors and pyarrow each report a full disk with an error of their own."""
+    if error is None:
+        return None
+    return next((words for words in _NO_ROOM if words in str(error)), None) or _lack_of_room(
+        error.__context__
+    )
 
 
-def main(marker: str, log_file: str) -> int:
-    spec = Spec.read(Path(marker).with_suffix(".json"))
+def main(marker: Path, log_file: Path, *, on_cluster: bool) -> int:
+    spec = Spec.read(marker.with_suffix(".json"))
     handlers: list[logging.Handler] = [
         logging.StreamHandler(),
-        logging.FileHandler(log_file, "w", encoding="utf-8"),
+        logging.FileHandler(log_file, encoding="utf-8"),
     ]
     logging.basicConfig(format=f"{spec.stage} {spec.name}: %(message)s", handlers=handlers)
     logging.getLogger("amr2text").setLevel(logging.INFO)
-    quiet_libraries()
-    try:
-        run_job(spec)
-    except (UserError, OSError) as error:
-        log.error("%s", error)
+    if (hopeless := marker.with_suffix(".failed")).exists():
+        log.error("%s", hopeless.read_text("utf-8"))
         return 1
+    quiet_libraries()
+    reuse_memory()
+    interrupt_once()
+    if threads := os.environ.get("OMP_NUM_THREADS"):  # Snakemake's `threads`, which torch and pyarrow obey
+        os.environ["RAYON_NUM_THREADS"] = threads
+    if spec.stage == "train":
+        os.environ["HF_HUB_OFFLINE"] = "1"  # without a network, each look at the hub would time out
+    try:
+        run_job(spec, on_cluster=on_cluster)
+        marker.touch()
     except KeyboardInterrupt:
         return 130
-    except Exception:
-        log.exception("The job failed for a reason that amr2text does not know. Please report this.")
+    except Exception as error:
+        if words := _lack_of_room(error):
+            log.error("%s. Make room, as with `amr2text prune`, and start the run again.", words)
+        elif isinstance(error, UserError | OSError):
+            log.error("%s", error)
+            if isinstance(error, UserError) and not isinstance(error, MissingGpu) and spec.needs.gpus:
+                hopeless.write_text(str(error), "utf-8")  # so that no retry takes a GPU
+        else:
+            log.exception("The job failed for a reason that amr2text does not know. Please report this.")
         return 1
     return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    sys.exit(main(Path(sys.argv[1]), Path(sys.argv[2]), on_cluster="--on-cluster" in sys.argv[3:]))

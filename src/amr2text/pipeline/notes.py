@@ -23,7 +23,7 @@ def notes_on_model(name: str, trained: Mapping[str, Any]) -> Iterator[str]:
         yield f"Model {name}: {left_out} of {total} training pairs were too long for it, and left out."
 
 
-def notes_on_output(name: str, scored: Mapping[str, Any], candidates: Mapping[str, Any]) -> Iterator[str]:
+def notes_on_output(name: str, scored: Mapping[str, Any]) -> Iterator[str]:
     graphs = scored["graphs"]
     if shortened := scored["shortened"]:
         more = ["the rest are in the Parquet file"] if len(shortened) > _SHOWN else []
@@ -33,6 +33,6 @@ def notes_on_output(name: str, scored: Mapping[str, Any], candidates: Mapping[st
         yield f"{name}: {scored['unfinished']} of {graphs} sentences were ended by the length limit."
     if scored["skipped"]:
         yield f"{name}: {scored['skipped']} of {graphs} graphs are invalid, and scored as empty sentences."
-    if parses := candidates.get("parses"):
+    if parses := scored["parses"]:
         counts = ", ".join(f"{count} {status}" for status, count in parses.items())
-        yield f"{name}: rescoring changed {candidates['changed']} of {graphs} sentences. Parses: {counts}."
+        yield f"{name}: rescoring changed {scored['changed']} of {graphs} sentences. Parses: {counts}."

@@ -9,7 +9,8 @@ from typing import Any
 
 from amr2text.errors import UserError
 from amr2text.models.manifest import read_manifest
-from amr2text.pipeline.backbones import architecture_in, locked
+from amr2text.pipeline.backbones import describe, locked
+from amr2text.pipeline.needs import graph_parameters
 from amr2text.pipeline.store import content_hash
 from amr2text.settings.backbones import BackboneSettings
 from amr2text.settings.graph import BackboneVectors, GraphSettings
@@ -24,6 +25,8 @@ class OutsideInputs:
     def __init__(self, store: Path, results: Path) -> None:
         self._store, self._results = store, results
         self.hashes: dict[Path, str] = {}
+        self.commits: dict[str, str] = {}
+        self.parameters = 0
 
     def model(self, settings: BackboneSettings | GraphSettings) -> tuple[Values, Values]:
         """Give a model's settings twice: for its job, and for its key, where hashes stand for paths."""
@@ -31,6 +34,7 @@ class OutsideInputs:
         if isinstance(settings, BackboneSettings):
             for_job, for_key = self._backbone(settings)
             return values | for_job, values | for_key
+        self.parameters = graph_parameters(settings)
         if (vectors := settings.vectors) is None:
             return values, values
         if isinstance(vectors, BackboneVectors):
@@ -42,13 +46,16 @@ class OutsideInputs:
     def _backbone(self, settings: BackboneSettings | BackboneVectors) -> tuple[Values, Values]:
         name = settings.backbone
         if (folder := Path(os.path.expanduser(name)).absolute()).is_dir():  # noqa: PTH111 (which can raise)
-            architecture = architecture_in(folder)
+            entry = describe(folder)
             for_job, for_key = {"backbone": str(folder)}, {"backbone": self._hash(folder)}
         else:
             entry = locked(name, settings.revision)
-            architecture = entry["architecture"]
+            self.commits[name] = entry["commit"]
             for_job = for_key = {"backbone": name, "revision": entry["commit"]}
-        if isinstance(settings, BackboneSettings) and architecture not in settings.architectures:
+        if not isinstance(settings, BackboneSettings):
+            return for_job, for_key
+        self.parameters, architecture = entry["parameters"], entry["architecture"]
+        if architecture not in settings.architectures:
             raise UserError(
                 f"backbone: {name} is a {architecture} model, and the {settings.family} family takes "
                 f"{' or '.join(settings.architectures)}. Change `backbone` or `family`."
@@ -71,7 +78,10 @@ class OutsideInputs:
         if (program := shutil.which(parser.command[0])) is None:
             raise UserError(f"rescore.parser.command: there is no program {parser.command[0]}. Correct it.")
         paths = [Path(program), *_named(parser.command[1:])] if parser.depends is None else parser.depends
-        return [parser.command, list(map(self._hash, paths))], None
+        return {
+            "command": parser.command,
+            "files": {str(n): self._hash(p) for n, p in enumerate(paths)},
+        }, None
 
     def _hash(self, path: Path) -> str:
         if not (path.is_file() or path.is_dir()):

@@ -2,13 +2,18 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from amr2text.pipeline.store import key_of
+from amr2text.pipeline.store import is_done, key_of, scratch_of
 from amr2text.settings.base import Settings
 
-JOBS = Path(".amr2text")
-"""Specs, and the markers that Snakemake sees in place of the store's files."""
+
+class Needs(Settings):
+    """What a job is expected to take."""
+
+    gpus: int = 0
+    memory_gb: float = 2
+    minutes: float = 30
 
 
 class Spec(Settings):
@@ -16,34 +21,42 @@ class Spec(Settings):
     name: str
     """For people. It is no part of the key."""
     store: Path
-    identity: dict[str, Any]
+    identity: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies defaults)
     """Everything besides code that decides the outputs: settings, digests of data, upstream keys."""
-    code: dict[str, str]
+    code: dict[str, str] = {}  # noqa: RUF012
     """The digest of each module that decides the outputs."""
-    arguments: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies defaults)
+    arguments: dict[str, Any] = {}  # noqa: RUF012
     """What the stage is called with."""
     inputs: dict[str, Path] = {}  # noqa: RUF012
     """The folders of the jobs that it needs, by role."""
     outside: dict[Path, str] = {}  # noqa: RUF012
     """The hash that each of its other files and folders had when it was planned."""
-    after: list[Path] = []  # noqa: RUF012
-    """The markers of those jobs."""
+    backbones: dict[str, str] = {}  # noqa: RUF012
+    """The commit of each Hugging Face model that it reads."""
+    after: list[str] = []  # noqa: RUF012
+    """The labels of the jobs that must end first."""
+    needs: Needs = Needs()
+    device: Literal["auto", "cpu"] = "auto"
 
     @cached_property
     def key(self) -> str:
         return key_of([self.stage, self.identity, self.code])
 
     @property
+    def label(self) -> str:
+        return f"{self.stage}/{self.name}"
+
+    @cached_property
     def folder(self) -> Path:
         return self.store / self.stage / self.key
 
     @property
-    def path(self) -> Path:
-        return JOBS / self.stage / f"{self.name}.{self.key}.json"
+    def scratch(self) -> Path:
+        return scratch_of(self.folder)
 
     @property
-    def marker(self) -> Path:
-        return self.path.with_suffix(".done")
+    def is_done(self) -> bool:
+        return is_done(self.folder)
 
     @classmethod
     def read(cls, path: Path) -> "Spec":

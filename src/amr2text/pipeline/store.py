@@ -4,14 +4,15 @@ import hashlib
 import json
 import os
 import shutil
-import uuid
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
+from amr2text.disk import seal, write_whole
 from amr2text.errors import UserError
 
 RECORD = "_done.json"  # pandas passes over such names when it reads a folder of shards
@@ -29,27 +30,58 @@ def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
 
+def as_json(content: Any) -> bytes:
+    return f"{json.dumps(content, indent=2, ensure_ascii=False)}\n".encode()
+
+
 def write_json(path: Path, content: Any) -> None:
-    """Write a file so that a reader finds all of it or none."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-    partial.write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
-    partial.replace(path)
+    write_whole(path, as_json(content))
+
+
+@contextmanager
+def shared_with_group(store: Path) -> Iterator[None]:
+    """Whatever the user's umask, give the group the rights to new files that it has to the store."""
+    own = os.umask(0o077)
+    os.umask(own & ~(store.stat().st_mode & 0o070) if store.is_dir() else own)
+    try:
+        yield
+    finally:
+        os.umask(own)
 
 
 def is_done(folder: Path) -> bool:
     return (folder / RECORD).is_file()
 
 
+def scratch_of(folder: Path) -> Path:
+    """Where a job keeps what the next try can go on from."""
+    return folder.with_suffix(".work")
+
+
+def lock_of(folder: Path) -> Path:
+    return folder.with_suffix(".lock")
+
+
+def is_locked(lock: Path) -> bool:
+    """Whether a live process holds a lock."""
+    try:
+        with FileLock(lock, blocking=False) if lock.exists() else nullcontext():
+            return False
+    except Timeout:
+        return True
+
+
 def fill(folder: Path, work: Callable[[], dict[str, Any]]) -> None:
     """Run `work` in an empty folder and record what it returns, unless someone has done so already."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
+    with FileLock(lock_of(folder), poll_interval=0.25):
         if not is_done(folder):
             if folder.exists():
                 shutil.rmtree(folder)
             folder.mkdir()
-            write_json(folder / RECORD, work())
+            record = work()
+            seal(folder)
+            write_json(folder / RECORD, record)
+        shutil.rmtree(scratch_of(folder), ignore_errors=True)
 
 
 def remembered(store: Path, kind: str, identity: Any, compute: Callable[[], Any]) -> Any:

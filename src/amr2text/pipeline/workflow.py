@@ -4,46 +4,130 @@ Snakemake deletes a job's outputs before it starts, and its own rerun triggers m
 changes. So it is shown only the jobs that the store lacks, each with an empty marker as its output.
 """
 
+import atexit
+import os
+import shlex
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from amr2text.errors import UserError
+from amr2text.pipeline import cluster
+from amr2text.pipeline.devices import local_gpus
 from amr2text.pipeline.plan import Plan
-from amr2text.pipeline.spec import JOBS, Spec
-from amr2text.pipeline.stages.publish import RUN, is_published
-from amr2text.pipeline.store import is_done, write_json
-from amr2text.settings.load import load_experiment
+from amr2text.pipeline.results import RUN, holds
+from amr2text.pipeline.run import RUNS, SITE, frozen
+from amr2text.pipeline.spec import Needs, Spec
+from amr2text.pipeline.stages import publish
+from amr2text.settings.load import load_experiment, load_site
+from amr2text.settings.site import Site
+
+_SITE_FILE = Path("slurm", "site.yaml")
+_read_spec = cache(Spec.read)
 
 
-def prepare(files: Sequence[str | Path], overrides: Mapping[str, Any]) -> str:
-    """Plan an experiment, freeze its specs, and give the file that stands for its results."""
+class Rules:
+    """Gives each rule its files, threads, resources and command.
+
+    Only Snakemake's main process plans. On a cluster, each job's process reads the frozen specs.
+    """
+
+    def __init__(self, workflow: Any) -> None:
+        self._workflow, self._root = workflow, Path(workflow.basedir)
+        self.environment = str(self._root / "envs" / "amr2text.yaml")
+        self.targets: list[str] = []
+        if workflow.is_main_process:
+            with _without_traceback():
+                self._prepare()
+
+    def _prepare(self) -> None:
+        # A config replaces config.yaml. `make run` names it in the environment, because Snakemake
+        # reads a --configfile before we can, and reports bad YAML without its line.
+        default = os.environ.get("AMR2TEXT_CONFIG", self._root / "config.yaml")
+        files = [Path(file).expanduser() for file in self._workflow.overwrite_configfiles or [default]]
+        self._plan = plan = Plan(load_experiment(files, self._workflow.config_settings.config))
+        if holds(plan.results, plan.publish.key):
+            publish.register(plan.publish)
+            self.targets = [str(plan.results / RUN)]
+            return
+        site = load_site(_SITE_FILE if _SITE_FILE.exists() else self._root / _SITE_FILE)
+        until_exit = ExitStack()
+        atexit.register(until_exit.close)
+        folder = until_exit.enter_context(frozen(plan, site))
+        self.targets = [str(folder / f"{plan.publish.label}.done")]
+
+    def on_start(self) -> None:
+        with _without_traceback():
+            publish.begin(self._plan.publish)
+        if self._workflow.non_local_exec:
+            cluster.retry_lost_jobs()
+
+    def on_error(self) -> None:
+        """One failed variant does not hold back the results of the others."""
+        with _without_traceback():
+            publish.run(self._plan.publish)
+
+    @property
+    def command(self) -> str:
+        python = [sys.executable]
+        if any(method.name == "CONDA" for method in self._workflow.deployment_settings.deployment_method):
+            # A conda environment has a Python of its own, which finds the package in this checkout.
+            python = ["env", f"PYTHONPATH={self._root / 'src'}", "python"]
+        program = shlex.join(python).replace("{", "{{").replace("}", "}}")
+        where = " --on-cluster" if self._workflow.remote_exec else ""
+        return f"{program} -m amr2text.pipeline.job {{output:q}} {{log:q}}{where}"
+
+    def marker(self, stage: str) -> str:
+        return f"{RUNS}/{{run,[^/]+}}/{stage}/{{job,[^/]+}}.done"
+
+    def log(self, stage: str) -> str:
+        return f"logs/{{run}}/{stage}/{{job}}.log"
+
+    def upstream(self, stage: str) -> Callable[[Any], list[str]]:
+        return lambda wildcards: [
+            f"{RUNS}/{wildcards.run}/{label}.done" for label in _read_spec(_path(stage, wildcards)).after
+        ]
+
+    def threads(self, stage: str) -> Callable[[Any], int]:
+        def count(wildcards: Any) -> int:
+            gpus = _needs(stage, wildcards).gpus
+            if self._workflow.non_local_exec or self._workflow.remote_exec:
+                return max(1, gpus * _site(wildcards.run).threads)
+            cores = self._workflow.global_resources["_cores"].value or 1
+            devices = 0 if _read_spec(_path(stage, wildcards)).device == "cpu" else len(local_gpus())
+            return max(1, gpus * cores // (devices or 1))
+
+        return count
+
+    def resources(self, stage: str) -> dict[str, Callable[..., Any]]:
+        def resource(name: str, wildcards: Any, attempt: int) -> Any:
+            return cluster.request(_needs(stage, wildcards), _site(wildcards.run), attempt).get(name)
+
+        return {name: partial(resource, name) for name in cluster.RESOURCES}
+
+
+def _path(stage: str, wildcards: Any) -> Path:
+    return Path(RUNS, wildcards.run, stage, f"{wildcards.job}.json")
+
+
+@cache
+def _site(run: str) -> Site:
+    return Site.model_validate_json((RUNS / run / SITE).read_bytes())
+
+
+def _needs(stage: str, wildcards: Any) -> Needs:
+    """Snakemake asks again just before it submits. By then the job may have nothing left to do."""
+    spec = _read_spec(path := _path(stage, wildcards))
+    return Needs(minutes=5) if spec.is_done or path.with_suffix(".failed").exists() else spec.needs
+
+
+@contextmanager
+def _without_traceback() -> Iterator[None]:
     try:
-        plan = Plan(load_experiment([Path(file).expanduser() for file in files], overrides))
-        return str(_freeze(plan))
+        yield
     except (UserError, OSError) as error:
         print(error, file=sys.stderr)
         raise SystemExit(1) from None
-
-
-def _freeze(plan: Plan) -> Path:
-    if is_published(plan.publish):
-        return Path(plan.publish.arguments["results"]) / RUN
-    waiting = [spec for spec in plan.jobs.values() if spec is plan.publish or not is_done(spec.folder)]
-    markers = {spec.marker for spec in waiting}
-    for spec in waiting:
-        after = [str(marker) for marker in spec.after if marker in markers]
-        write_json(spec.path, spec.model_dump(mode="json") | {"after": after})
-        spec.marker.unlink(missing_ok=True)
-    return plan.publish.marker
-
-
-def marker(stage: str) -> str:
-    """The pattern of a stage's markers."""
-    return str(JOBS / stage / "{job}.done")
-
-
-def upstream(stage: str) -> Callable[[Any], list[str]]:
-    """An input function: the markers that a job of this stage waits for."""
-    return lambda wildcards: list(map(str, Spec.read(JOBS / stage / f"{wildcards.job}.json").after))

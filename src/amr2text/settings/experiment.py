@@ -57,6 +57,10 @@ class Experiment(Settings):
     """The systems to build. By default, all."""
     splits: list[Literal["dev", "test"]] = Field(default=["dev", "test"], min_length=1)
     """The splits to generate and score."""
+    device: Literal["auto", "cpu"] = "auto"
+    """`auto` takes a GPU where there is one, and insists on it in a Slurm job."""
+    graphs_per_job: int = Field(default=1000, ge=1)
+    """A longer split is generated and rescored by several jobs."""
     store: UserPath = Path("store")
     """Where every stage's outputs are kept by key."""
     results: UserPath = Path("results")

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -13,6 +13,9 @@ from amr2text.errors import UserError
 from amr2text.settings.base import Settings
 from amr2text.settings.experiment import Experiment
 from amr2text.settings.files import Document, Place, read_document
+from amr2text.settings.site import Site
+
+S = TypeVar("S", bound=Settings)
 
 
 def load_experiment(files: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Experiment:
@@ -22,15 +25,28 @@ def load_experiment(files: Sequence[Path], overrides: Mapping[str, Any] | None =
         values = _with_nulls(overrides)
         documents.append(Document(values, dict.fromkeys(_places(values), "--config")))
     document = reduce(Document.updated, documents)
+    experiment = _validated(Experiment, document, files[-1])
+    if faults := list(experiment.wrong_names()):
+        raise _refusal(faults, document, files[-1])
+    return experiment
+
+
+def load_site(file: Path) -> Site:
+    return _validated(Site, read_document(file), file)
+
+
+def _validated(kind: type[S], document: Document, file: Path) -> S:
     try:
-        experiment = Experiment.model_validate(document.values)
-        faults = list(experiment.wrong_names())
+        return kind.model_validate(document.values)
     except ValidationError as error:
         faults = [_explain(details, document.values) for details in error.errors()]
-    if faults:
-        lines = (f"{_line(document, at) or files[-1]}: {'.'.join(at)}: {fault}." for at, fault in faults)
-        raise UserError("\n".join(lines))
-    return experiment
+    raise _refusal(faults, document, file)
+
+
+def _refusal(faults: Sequence[tuple[Place, str]], document: Document, file: Path) -> UserError:
+    return UserError(
+        "\n".join(f"{_line(document, at) or file}: {'.'.join(at)}: {why}." for at, why in faults)
+    )
 
 
 def _with_nulls(value: Any) -> Any:

@@ -34,8 +34,16 @@ class TrainSettings(Settings):
     """AdamW's betas."""
     epsilon: float = Field(default=1e-8, gt=0)
     """AdamW's epsilon."""
-    precision: Literal["auto", "float32", "bfloat16"] = "auto"
-    """`auto` is bfloat16 where the device has instructions for it, else float32."""
+    precision: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
+    """`auto` is bfloat16 where the device has instructions for it, else float16 on a GPU, else float32."""
+
+    # These say how a training is carried out. They are no part of its key, nor of its model folder.
+    gpus: int = Field(default=1, ge=1, le=16, exclude=True)
+    """The processes, each with a GPU of the same node, that share every step's examples."""
+    gradient_checkpointing: bool = Field(default=False, exclude=True)
+    """Compute each layer's activations again for the gradient, instead of keeping them."""
+    checkpoint_minutes: float = Field(default=10, ge=0, exclude=True)
+    """The time from one checkpoint to the next: the most that a kill without warning loses."""
 
 
 class Seq2SeqTrainSettings(TrainSettings):

@@ -1,6 +1,7 @@
 """From shards to a trained model folder."""
 
 import logging
+import shutil
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -20,8 +21,13 @@ from amr2text.training.loop import Trainer
 log = logging.getLogger(__name__)
 
 
-def train(settings: ModelSettings, train_shards: Path, dev_shards: Path, folder: Path) -> dict[str, Any]:
-    """Train with the settings' one seed. Write `model/` and `history.tsv`, and say how it went."""
+def train(
+    settings: ModelSettings, train_shards: Path, dev_shards: Path, folder: Path, scratch: Path
+) -> dict[str, Any]:
+    """Train with the settings' one seed. Write `model/` and `history.tsv`, and say how it went.
+
+    Checkpoints go to `scratch`. Called again with it, an interrupted training goes on.
+    """
     (seed,) = settings.seeds
     set_seed(seed)
     rows = partial(_valid_rows, train_shards, settings.input, settings.sentence_column, "id")
@@ -34,13 +40,13 @@ def train(settings: ModelSettings, train_shards: Path, dev_shards: Path, folder:
     model.length_ratio = length_ratio(examples)
 
     dev = list(_valid_rows(dev_shards, "graph", "sentence", settings.input))
-    trainer = Trainer(model, examples, seed)
-    device = trainer.accelerator.device.type
-    log.info("Training on %d pairs, on the %s in %s", len(examples), device.upper(), trainer.precision)
-    kept = trainer.run(
-        lambda: score_dev(model, dev), lambda: save_model(model, folder / "model"), folder / "history.tsv"
-    )
-    return {"kept": kept, "pairs": len(examples), "left_out": len(too_long), "precision": trainer.precision}
+    trainer = Trainer(model, examples, seed, scratch)
+    precision = trainer.stepper.precision
+    log.info("Training on %d pairs, in %s", len(examples), precision)
+    kept = trainer.run(partial(score_dev, model, dev), partial(save_model, model), folder / "history.tsv")
+    if trainer.leads:  # a copy, since the checkpoint must stay whole until the job is recorded
+        shutil.copytree(trainer.checkpoints.model_of(kept), folder / "model", copy_function=shutil.copyfile)
+    return {"kept": kept, "pairs": len(examples), "left_out": len(too_long), "precision": precision}
 
 
 def _valid_rows(shards: Path, graph_column: str, *others: str) -> Iterator[dict[str, Any]]:

@@ -5,7 +5,11 @@ V of words, and D is the width. Training has K = 1, and each step of the search 
 """
 
 import math
+import operator
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
 
 import torch
 import torch.nn.functional as F
@@ -70,23 +74,24 @@ class DecoderLayer(nn.Module):
         self.feed_forward = feed_forward(settings)
         self.norms = nn.ModuleList(layer_norm(settings) for _ in range(3))
 
-    def forward(self, states: Tensor, memory: Memory, index: int) -> tuple[Tensor, Tensor]:
-        """Update states [B, K, T, D], and add their keys and values to the memory of layer `index`."""
+    def forward(self, states: Tensor, past: Tensor | None, nodes: Tensor, real: Tensor) -> tuple[Tensor, ...]:
+        """Update states [B, K, T, D]. Give also their weights on the nodes, and `past` with them added."""
         words = self.to_words.keys_and_values(states)
-        if index < len(memory.words):
-            words = memory.words[index] = torch.cat([memory.words[index], words], dim=-2)
-        else:
-            memory.words.append(words)
+        if past is not None:
+            words = torch.cat([past, words], dim=-2)
         new, known = states.shape[2], words.shape[-2]
         earlier = torch.ones(new, known, dtype=torch.bool, device=states.device).tril(known - new)
         states = self.norms[0](self.to_words(states, words, earlier)[0] + states)  # eq. 10
 
-        read, weights = self.to_nodes(states.flatten(1, 2), memory.nodes[index], memory.real[:, None, None])
+        read, weights = self.to_nodes(states.flatten(1, 2), nodes, real[:, None, None])
         states = self.norms[1](read.view_as(states) + states)  # eq. 11
-        return self.norms[2](self.feed_forward(states) + states), weights  # weights: [B, heads, K * T, N]
+        return self.norms[2](self.feed_forward(states) + states), weights, words  # [B, heads, K * T, N]
 
 
 class SentenceDecoder(nn.Module):
+    run: Callable[..., Any] = operator.call
+    """Applies a layer."""
+
     def __init__(self, settings: GraphSettings, vocabulary_size: int) -> None:
         super().__init__()
         width = settings.width
@@ -106,8 +111,10 @@ class SentenceDecoder(nn.Module):
         """
         start = memory.words[0].shape[-2] if memory.words else 0
         states = embedded + positions(start, *embedded.shape[2:], device=embedded.device)  # type: ignore[misc]  # eq. 9
-        for index, layer in enumerate(self.layers):
-            states, weights = layer(states, memory, index)
+        pasts, memory.words = memory.words, []
+        for layer, past, nodes in zip_longest(self.layers, pasts, memory.nodes):
+            states, weights, words = self.run(layer, states, past, nodes, memory.real)
+            memory.words.append(words)
         generated = self.generate(states).float().softmax(-1)  # [B, K, T, V], eq. 12
         gate = self.gate(torch.cat([states, embedded], dim=-1)).float()  # eq. 13, before its sigmoid
         copied = weights.mean(1).unflatten(1, embedded.shape[1:3])  # [B, K, T, N], eq. 14

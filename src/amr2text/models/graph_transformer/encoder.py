@@ -3,6 +3,10 @@
 N is the number of nodes, E of edges, L of edge labels, K of heads, and D is the width.
 """
 
+import operator
+from collections.abc import Callable
+from typing import Any
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -72,6 +76,9 @@ class GraphLayer(nn.Module):
 
 
 class GraphEncoder(nn.Module):
+    run: Callable[..., Any] = operator.call
+    """Applies a layer."""
+
     def __init__(self, settings: GraphSettings, role_count: int) -> None:
         super().__init__()
         self.out_labels = nn.Parameter(0.1 * torch.randn(role_count, settings.width))
@@ -83,6 +90,6 @@ class GraphEncoder(nn.Module):
         """Turn the nodes' projected embeddings [N, D] of eq. 1 into their final states [N, D]."""
         states = [embedded]
         for layer in self.layers:
-            states.append(layer(states[-1], self.out_labels, self.in_labels, graphs))
+            states.append(self.run(layer, states[-1], self.out_labels, self.in_labels, graphs))
         final: Tensor = self.aggregate(torch.cat(states, dim=1))  # eq. 8
         return final

@@ -1,25 +1,26 @@
-"""The k-best sentences of each graph in a split."""
+"""The k-best sentences of each graph in one part of a split."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from amr2text.amr.reader import decode
 from amr2text.corpus.shards import read_shards
 from amr2text.decoding.generator import generate
-from amr2text.iteration import batched
 from amr2text.models.base import Model
 from amr2text.models.folder import load_model
 from amr2text.models.manifest import read_manifest
-from amr2text.pipeline.kbest import CHUNK, GENERATED, Candidate, write_kbest
+from amr2text.pipeline.kbest import GENERATED, Candidate, write_kbest
 from amr2text.pipeline.spec import Spec
 from amr2text.settings.decoding import DecodeSettings
 
 
 def run(spec: Spec) -> dict[str, Any]:
     folder = spec.inputs["model"] / "model"
-    model, settings = load_model(folder, read_manifest(folder)), DecodeSettings.model_validate(spec.arguments)
-    chunks = batched(enumerate(read_shards(spec.inputs["shards"], ["id", "graph"])), CHUNK)
-    write_kbest(spec.folder, GENERATED, (list(_candidates(model, settings, rows)) for rows in chunks))
+    model, span = load_model(folder, read_manifest(folder)), spec.arguments["span"]
+    settings = DecodeSettings.model_validate(spec.arguments["decode"])
+    rows = enumerate(read_shards(spec.inputs["shards"], ["id", "graph"], span), span[0])
+    write_kbest(spec, GENERATED, rows, partial(_candidates, model, settings))
     return {}
 
 

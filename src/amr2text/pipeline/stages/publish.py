@@ -1,112 +1,83 @@
-"""Publishes an experiment's current outputs from the store to `results/<experiment>/`."""
+"""Publishes an experiment's finished outputs from the store to `results/<experiment>/`."""
 
-import contextlib
-import filecmp
 import logging
-import shutil
-from collections.abc import Iterable
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from amr2text.evaluation.table import Row, print_scores, write_scores
-from amr2text.pipeline.notes import notes_on_corpus, notes_on_model, notes_on_output
-from amr2text.pipeline.spec import Spec
-from amr2text.pipeline.store import RECORD, read_json, write_json
+from filelock import FileLock
 
-RUN = "run.json"
-"""Lists the published files with their sources, and what each job recorded."""
+from amr2text.evaluation.table import Row, print_scores, scores_tsv
+from amr2text.pipeline.claims import note_published
+from amr2text.pipeline.kbest import FILE
+from amr2text.pipeline.notes import notes_on_corpus, notes_on_model, notes_on_output
+from amr2text.pipeline.results import RUN, Content, last_run, replace
+from amr2text.pipeline.spec import Spec
+from amr2text.pipeline.store import RECORD, as_json, is_done, read_json, shared_with_group
+
+_SUMMARY = "summarise/corpus"
 
 log = logging.getLogger(__name__)
 
 
-def is_published(spec: Spec) -> bool:
-    """Whether the results folder holds all of this plan's outputs."""
+def begin(spec: Spec) -> None:
+    """Make this the experiment's latest plan, and withdraw all that it does not share with the last."""
     results = Path(spec.arguments["results"])
-    last = _last_run(results)
-    return last["key"] == spec.key and all((results / name).is_file() for name in last["files"])
+    with FileLock(results / ".lock"):
+        _publish(spec, results)
+    register(spec)
+
+
+def register(spec: Spec) -> None:
+    """Tell the store that the results need this plan's jobs."""
+    with shared_with_group(spec.store):
+        note_published(spec.store, Path(spec.arguments["results"], RUN), spec.inputs.values())
 
 
 def run(spec: Spec) -> None:
-    """Replace what the last run published, and show the scores. Files that the user added stay."""
+    """Publish what has finished, and show the scores."""
     results = Path(spec.arguments["results"])
-    records = {role: read_json(folder / RECORD) for role, folder in spec.inputs.items()}
-    outcomes = {role: record["outcome"] for role, record in records.items()}
-    corpus = outcomes["corpus"] | {"past_window": {}}
-    files: dict[str, Path] = {}
+    with FileLock(results / ".lock"):
+        if last_run(results)["key"] not in (spec.key, None):
+            log.warning(
+                "A later run with other settings has taken over %s. These stay in the store.", results
+            )
+            return
+        rows, notes = _publish(spec, results)
+    if rows:
+        print_scores(rows)
+        print(*notes, f"Sentences, models and scores.tsv are in {results}", sep="\n")
+
+
+def _publish(spec: Spec, results: Path) -> tuple[list[Row], list[str]]:
+    folders = spec.inputs
+    records = {label: read_json(folder / RECORD) for label, folder in folders.items() if is_done(folder)}
+    outcomes = {label: record["outcome"] for label, record in records.items()}
+    files: dict[str, Content] = {}
     rows: list[Row] = []
-    notes = list(notes_on_corpus(corpus))
+    notes = list(notes_on_corpus(outcomes[_SUMMARY])) if _SUMMARY in outcomes else []
+    past_window: dict[str, dict[str, Any]] = {}
 
     for model in spec.arguments["models"]:
-        role = f"models/{model}"
-        files |= {f"{role}/{file.name}": file for file in (spec.inputs[role] / "model").iterdir()}
-        files[f"training/{model}.tsv"] = spec.inputs[role] / "history.tsv"
-        corpus["past_window"][model] = {"train": outcomes[role]["left_out"]}
-        notes += notes_on_model(model, outcomes[role])
+        if (label := f"train/{model}") in outcomes:
+            files |= {f"models/{model}/{file.name}": file for file in (folders[label] / "model").iterdir()}
+            files[f"training/{model}.tsv"] = folders[label] / "history.tsv"
+            past_window[model] = {"train": outcomes[label]["left_out"]}
+            notes += notes_on_model(model, outcomes[label])
     for output in spec.arguments["outputs"]:
         folder, split = output["folder"], output["split"]
-        candidates, scores = f"candidates/{folder}.{split}", f"scores/{folder}.{split}"
-        files[f"{folder}/{split}.parquet"] = spec.inputs[candidates] / "candidates.parquet"
-        files[f"{folder}/{split}.txt"] = spec.inputs[scores] / "sentences.txt"
-        rows += [
-            Row(output["system"], output["seed"], split, **score) for score in outcomes[scores]["scores"]
-        ]
-        corpus["past_window"][output["model"]][split] = len(outcomes[scores]["shortened"])
-        notes += notes_on_output(f"{folder}, {split}", outcomes[scores], outcomes[candidates])
+        if (scored := outcomes.get(label := f"evaluate/{folder}.{split}")) is None:
+            notes.append(f"{folder}, {split}: not finished.")
+            continue
+        files[f"{folder}/{split}.parquet"] = folders[label] / FILE
+        files[f"{folder}/{split}.txt"] = folders[label] / "sentences.txt"
+        rows += [Row(output["system"], output["seed"], split, **score) for score in scored["scores"]]
+        past_window.setdefault(output["model"], {})[split] = len(scored["shortened"])
+        notes += notes_on_output(f"{folder}, {split}", scored)
+    if rows:
+        files["scores.tsv"] = scores_tsv(rows).encode()
+    if _SUMMARY in outcomes:
+        files["corpus.json"] = as_json(outcomes[_SUMMARY] | {"past_window": past_window})
 
-    # These two are kept in the store as well, so that they are published and withdrawn like the rest.
-    files |= {name: spec.folder / name for name in ("scores.tsv", "corpus.json")}
-    write_json(files["corpus.json"], corpus)
-    write_scores(rows, files["scores.tsv"])
-    _withdraw(results, files)
-    # Listed before they are written, so that the next run can withdraw what an interrupted one left.
-    listed = {name: str(source) for name, source in files.items()}
-    write_json(results / RUN, {"key": None, "files": listed})
-    for name, source in files.items():
-        _place(source, results / name)
-    write_json(results / RUN, {"key": spec.key, "files": listed, "notes": notes, "jobs": records})
-
-    print_scores(rows)
-    print(*notes, f"Sentences, models and scores.tsv are in {results}", sep="\n")
-
-
-def _last_run(results: Path) -> Any:
-    with contextlib.suppress(FileNotFoundError, ValueError):
-        return read_json(results / RUN)
-    return {"key": None, "files": {}}
-
-
-def _withdraw(results: Path, coming: Iterable[str]) -> None:
-    """Clear the way for this run's files. What the store could not give back moves to `previous/`."""
-    listed = _last_run(results)["files"]
-    present = [name for name in dict.fromkeys([*listed, *coming]) if _is_file_in(results, name)]
-    if kept := [name for name in present if not _is_restorable(results / name, listed.get(name))]:
-        previous = results / "previous" / datetime.now().strftime("%Y-%m-%d_%H-%M-%S.%f")
-        log.warning("Files that you made or edited, or that the store no longer has, moved to %s", previous)
-        for name in [*kept, *([RUN] if listed else [])]:
-            (previous / name).parent.mkdir(parents=True, exist_ok=True)
-            (results / name).replace(previous / name)
-    for name in present:
-        (results / name).unlink(missing_ok=True)
-        with contextlib.suppress(OSError):  # not empty
-            (results / name).parent.rmdir()
-
-
-def _is_file_in(results: Path, name: str) -> bool:
-    return ".." not in Path(name).parts and not Path(name).is_absolute() and (results / name).is_file()
-
-
-def _is_restorable(published: Path, source: str | None) -> bool:
-    if source is None or not Path(source).is_file():
-        return False
-    return published.samefile(source) or filecmp.cmp(published, source, shallow=False)
-
-
-def _place(source: Path, target: Path) -> None:
-    """Link weights, which are large. Copy the rest, so that editing a result cannot change the store."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if source.suffix == ".safetensors":
-        with contextlib.suppress(OSError):  # another file system
-            target.hardlink_to(source)
-            return
-    shutil.copyfile(source, target)
+    run = {"key": spec.key, "complete": len(records) == len(folders), "notes": notes, "jobs": records}
+    replace(results, files, run | {"planned": spec.arguments["planned"]})
+    return rows, notes

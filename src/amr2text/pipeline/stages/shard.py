@@ -10,6 +10,6 @@ from amr2text.pipeline.spec import Spec
 
 def run(spec: Spec) -> dict[str, Any]:
     source = Source.model_validate(spec.arguments)
-    if write_shards(source, spec.folder) != spec.identity["columns"]:
+    if write_shards(source, spec.folder) != spec.identity["data"][source.split]:
         raise UserError(f"The {source.split} split changed after this run was planned. Start the run again.")
     return {}
