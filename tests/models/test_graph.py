@@ -159,6 +159,14 @@ def test_words_are_copied_where_they_can_be_and_else_unknown():
     assert model.decode_target([zyx, number], each.source) == "Zyx 81"
 
 
+def test_a_name_that_the_tokeniser_splits_is_copied_whole():
+    model = make()
+    graph = '(n / name :op1 "RT-PCR" :op2 "New York" :op3 "New" :op4 "")'
+    each = example(model, graph, "new rt - pcr new york new")
+    assert len(each.target) == 4
+    assert model.decode_target(each.target, each.source) == "new RT-PCR New York new"
+
+
 def test_accuracy_and_the_majority_class_are_pooled_over_batches():
     batches = [([0, 1], [0, 2]), ([2, 2, 2], [2, 1, 2])]
     answers = [{"link": Answers(*map(torch.tensor, batch))} for batch in batches]
@@ -168,7 +176,8 @@ def test_accuracy_and_the_majority_class_are_pooled_over_batches():
 
 def train_on(folder, files, span=(0, None), **changes):
     write_shards(Source(split="train", files=files, span=span), folder / "shards")
-    outcome = train(settings_for("graph", **changes), folder / "shards", folder / "shards", folder)
+    shards = folder / "shards"
+    outcome = train(settings_for("graph", **changes), shards, shards, folder, folder / "scratch")
     return amr2text.load(folder / "model"), outcome
 
 

@@ -38,6 +38,7 @@ def test_a_zip_gives_its_file_of_the_right_width(tmp_path, members):
         ("g.txt", "a 1 2 3 4\n", "g.txt:1: 4 numbers follow the word, but `embedding_width` is 3"),
         ("g.txt", "2 3\nthe 1 2 3\n", "g.txt:1: .* has no header"),
         ("g.txt", "a 1 2 3\nthe 1 2", "g.txt:2: 2 numbers"),
+        ("g.txt", "the 1 2 3\nzebra 1 2", "g.txt:2: the file ends in the middle"),
         ("g.txt", "a 1 2 3\nthe 0,1 2 3", "g.txt:2: not a word and its numbers"),
         ("g.txt", "the nan 2 3", "g.txt:1: not a word and its numbers"),
         ("g.txt", "", "none of the corpus's words"),

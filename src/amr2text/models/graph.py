@@ -130,7 +130,7 @@ class GraphModel(Model):
         embedded: Tensor = self.projection(
             self.embedding(tokens.where(tokens < self.vocabulary.size, UNKNOWN))
         )
-        return embedded
+        return embedded.float()  # in bfloat16, a CPU's layer norms would get poor gradients
 
     def encode(self, sources: Sequence[EncodedGraph]) -> tuple[Tensor, GraphBatch]:
         """Give the states [N, D] of all the graphs' nodes."""

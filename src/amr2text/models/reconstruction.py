@@ -85,16 +85,18 @@ class PointerHead(nn.Module):
         )
 
     def _point(self, states: Tensor, graphs: GraphBatch) -> tuple[Tensor, Tensor]:
-        """Give scores [2E, N] for each edge's target and then for its source, and the right nodes."""
+        """Give scores [2E, most nodes] for each edge's target and source, and their numbers in the graph."""
         labels = self.labels.index_select(0, graphs.roles)
         queries = [
             query(torch.cat([states.index_select(0, known), labels], dim=1))
             for query, known in ((self.to_target, graphs.sources), (self.to_source, graphs.targets))
         ]
-        scores = torch.cat(queries) @ self.key(states).T / math.sqrt(states.shape[1])  # eq. 17
-        right = torch.cat([graphs.targets, graphs.sources])
-        elsewhere = graphs.graph_of[right, None] != graphs.graph_of
-        return scores.float().masked_fill(elsewhere, -math.inf), right
+        padded = graphs.padded(torch.stack(queries, dim=1), graphs.real_edges)  # [B, most edges, 2, D]
+        keys = graphs.padded(self.key(states)) / math.sqrt(states.shape[1])
+        scores = torch.einsum("betd,bnd->betn", padded, keys).float()  # eq. 17
+        scores = scores.masked_fill(~graphs.real[:, None, None], -math.inf)[graphs.real_edges]
+        ends = torch.stack([graphs.targets, graphs.sources], dim=1).flatten()
+        return scores.flatten(0, 1), ends - graphs.starts[graphs.graph_of[ends]]
 
     def forward(self, states: Tensor, graphs: GraphBatch) -> Tensor:
         """Eq. 21, and the same for sources."""
@@ -102,8 +104,7 @@ class PointerHead(nn.Module):
 
     def answers(self, states: Tensor, graphs: GraphBatch) -> dict[str, Answers]:
         scores, right = self._point(states, graphs)
-        first_node = graphs.starts[graphs.graph_of[right]]  # a class is a node's number in its own graph
-        return {"link": Answers(scores.argmax(-1) - first_node, right - first_node)}
+        return {"link": Answers(scores.argmax(-1), right)}
 
 
 class DistanceHead(nn.Module):

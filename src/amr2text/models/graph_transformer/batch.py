@@ -25,11 +25,18 @@ class GraphBatch:
     def _joined(self, arrays: Sequence[np.ndarray]) -> Tensor:
         return torch.from_numpy(np.concatenate(arrays, axis=-1)).to(self._device, torch.long)
 
-    def padded(self, values: Tensor) -> Tensor:
+    def padded(self, values: Tensor, real: Tensor | None = None) -> Tensor:
         """Turn values [N, ...] of the nodes into [B, most nodes, ...], with zeros where `real` is false."""
-        padded: Tensor = values.new_zeros((*self.real.shape, *values.shape[1:]))
-        padded[self.real] = values
+        real = self.real if real is None else real
+        padded: Tensor = values.new_zeros((*real.shape, *values.shape[1:]))
+        padded[real] = values
         return padded
+
+    @cached_property
+    def real_edges(self) -> Tensor:
+        """[B, most edges] What `real` is to nodes."""
+        counts = np.array([graph.edges.shape[1] for graph in self._graphs])
+        return torch.from_numpy(np.arange(counts.max()) < counts[:, None]).to(self._device)
 
     @cached_property
     def pairs(self) -> tuple[Tensor, Tensor]:
@@ -42,7 +49,8 @@ class GraphBatch:
         """[E] The place of each edge in `pairs`."""
         row_lengths = self.sizes[self.graph_of]
         row_starts = row_lengths.cumsum(0) - row_lengths
-        return row_starts[self.sources] + self.targets - self.starts[self.graph_of[self.targets]]
+        places: Tensor = row_starts[self.sources] + self.targets - self.starts[self.graph_of[self.targets]]
+        return places
 
     @cached_property
     def distances(self) -> Tensor:

@@ -22,7 +22,7 @@ SPREAD = 0.4
 def glove_vectors(path: Path, words: Sequence[str], width: int) -> dict[str, Tensor]:
     """Find words in a GloVe file or zip, in one pass and without holding the rest."""
     wanted = {word.encode(): word for word in words}
-    vectors = {}
+    vectors, line = {}, b""
     try:
         with _lines(path, width) as lines:
             for number, line in enumerate(lines, 1):
@@ -35,8 +35,10 @@ def glove_vectors(path: Path, words: Sequence[str], width: int) -> dict[str, Ten
                 vector = _vector(fields, width, f"{path}:{number}")
                 if word in wanted:
                     vectors[wanted.pop(word)] = vector
-    except (OSError, zipfile.BadZipFile, zlib.error) as error:
-        raise UserError(f"{path}: cannot be read: {error}. Name a whole GloVe file or zip.") from error
+    except (OSError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        raise UserError(f"{path}: cannot be read: {error}. Name a whole GloVe file, unzipped.") from error
+    if 0 < len(line.split()) <= width:
+        raise UserError(f"{path}:{number}: the file ends in the middle of a vector. Download it again.")
     if not vectors:
         raise UserError(f"{path}: it has none of the corpus's words. Name a GloVe file of English.")
     return vectors
@@ -61,7 +63,7 @@ def _vector(fields: list[bytes], width: int, where: str) -> Tensor:
     if len(fields) != width:
         raise UserError(
             f"{where}: {len(fields)} numbers follow the word, but `embedding_width` is {width}. "
-            "Make them agree, and check that the file is whole and has no header."
+            "Make them agree, and check that the file is whole, is plain text or a zip, and has no header."
         )
     try:
         return torch.from_numpy(np.asarray_chkfinite(list(map(float, fields)), dtype=np.float32))

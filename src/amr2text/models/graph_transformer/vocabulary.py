@@ -8,6 +8,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from amr2text.text.jamr import tokenize
+
 UNKNOWN, START, END = SPECIAL = range(3)
 """These ids come before the words, and have no spelling that a text could hold."""
 UNKNOWN_ROLE = 0
@@ -76,9 +78,20 @@ class Vocabulary:
         )
 
     def encode_sentence(self, sentence: str, graph: EncodedGraph) -> list[int]:
-        copies = dict(zip(map(self._fold, graph.labels), graph, strict=True))
-        words = map(self._fold, sentence.split())
-        return [copies.get(word) or self._word_ids.get(word, UNKNOWN) for word in words]
+        """Words that together spell a label, such as `RT - PCR`, become the one token that copies it."""
+        copies = {
+            tuple(self._fold(spelling).split()): token
+            for label, token in zip(graph.labels, graph, strict=True)
+            for spelling in ([label] if label.isalpha() else [tokenize(label), label])
+        }
+        lengths = sorted({len(run) for run in copies if run}, reverse=True)
+        words, start, tokens = tuple(self._fold(sentence).split()), 0, []
+        while start < len(words):
+            runs = (words[start : start + length] for length in lengths)
+            run = next(filter(copies.__contains__, runs), words[start : start + 1])
+            tokens.append(copies.get(run) or self._word_ids.get(run[0], UNKNOWN))
+            start += len(run)
+        return tokens
 
     def decode(self, tokens: Sequence[int], graph: EncodedGraph) -> str:
         """A word from outside the vocabulary is spelt as the graph spells it."""
