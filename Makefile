@@ -3,11 +3,18 @@ PYTHON ?= python3
 export CONFIG ?= config.yaml
 ARGS ?=
 
+HAS_GPU := $(shell nvidia-smi -L >/dev/null 2>&1 && echo yes)
+# The build of torch: cpu, one such as cu126, or pypi. A cluster's login node may have no GPU of its own.
+TORCH ?= $(if $(HAS_GPU)$(shell command -v sbatch),pypi,auto)
+TORCH_BUILD = $(TORCH:auto=cpu)
+TORCH_WHEEL = $(PIP) --no-deps --retries 1 '$(shell grep '^torch==' envs/requirements.txt)+$(TORCH_BUILD)'
+
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint envs/requirements.txt
-PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+PYTEST := CUDA_VISIBLE_DEVICES= OMP_NUM_THREADS=1 $(BIN)/pytest
+IN_PARALLEL := --numprocesses 2 --dist loadfile
 
-.PHONY: run install lint test test-data test-slow
+.PHONY: run install lint test test-conda test-data test-gpu test-slow test-slurm
 
 run: .venv/.installed
 	AMR2TEXT_CONFIG="$$CONFIG" $(BIN)/snakemake --quiet rules host --cores all $(ARGS)
@@ -21,18 +28,34 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/snakefmt --check Snakefile workflow
 
-test: lint
-	$(PYTEST)
+test: lint $(if $(HAS_GPU),test-gpu)
+	$(PYTEST) $(IN_PARALLEL)
 
-# Needs the open corpora: see docs/development.md.
+test-gpu: .venv/.installed-dev
+	$(BIN)/pytest -m gpu tests/test_gpu.py
+
+# These two need the open corpora, and conda: see docs/development.md.
 test-data: .venv/.installed-dev
-	$(PYTEST) -m data
+	$(PYTEST) $(IN_PARALLEL) -m data
+
+test-conda: .venv/.installed-dev
+	$(PYTEST) -m conda tests/cluster
 
 test-slow: .venv/.installed-slow
-	$(PYTEST) -m 'slow and not data'
+	$(PYTEST) $(IN_PARALLEL) -m 'slow and not data'
+
+# Needs root, on Debian or Ubuntu.
+test-slurm: .venv/.installed-dev
+	dpkg -s slurmctld slurmd slurm-client iproute2 >/dev/null 2>&1 || { apt-get -qq update && \
+	  DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends slurmctld slurmd slurm-client iproute2; }
+	$(PYTEST) --numprocesses 2 -m slurm tests/cluster
 
 .venv/.installed: pyproject.toml envs/requirements.txt
 	$(PYTHON) -m venv .venv
+ifneq ($(TORCH),pypi)
+	$(TORCH_WHEEL) 2>/dev/null || $(TORCH_WHEEL) --index-url https://download.pytorch.org/whl/$(TORCH_BUILD) \
+	  $(if $(filter auto,$(TORCH)),2>/dev/null || echo "No CPU build of torch was found: taking the usual one.")
+endif
 	$(PIP) --editable .
 	touch $@
 

@@ -8,6 +8,7 @@ Each call is one process, so that its peak memory belongs to one corpus.
 import random
 import resource
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from amr2text.corpus.sources import Source
 from amr2text.decoding.generator import generate
 from amr2text.models.graph import GraphModel
 from amr2text.models.graph_transformer.vocabulary import END
+from amr2text.process import reuse_memory
 from amr2text.settings.decoding import DecodeSettings
 from amr2text.settings.graph import GraphSettings
 from amr2text.training.examples import batches_by_length, encode_examples, pair_of
@@ -39,7 +41,7 @@ def random_graph(nodes: int, rng: random.Random) -> str:
     return write(0)
 
 
-def main(path: Path) -> None:
+def main(path: Path, scratch: Path) -> None:
     torch.manual_seed(0)
     rng = random.Random(0)
     rows = list(examples(Source(split="train", files=[path])))
@@ -50,7 +52,7 @@ def main(path: Path) -> None:
     )
 
     usable = encode_examples(model, rows)[0]
-    trainer = Trainer(model, usable, seed=0)
+    trainer = Trainer(model, usable, 0, scratch)
     first, *timed = batches_by_length(usable, settings.train.batch_size, rng)[: STEPS + 1]
     trainer.step(first[:2])
     started = time.perf_counter()
@@ -58,7 +60,8 @@ def main(path: Path) -> None:
         trainer.step(batch)
     seconds = time.perf_counter() - started
     words, nodes = (sum(len(getattr(e, side)) for b in timed for e in b) for side in ("target", "source"))
-    print(f"{trainer.precision} training: {words / seconds:.0f} words, {nodes / seconds:.0f} nodes a second")
+    precision = trainer.stepper.precision
+    print(f"{precision} training: {words / seconds:.0f} words, {nodes / seconds:.0f} nodes a second")
 
     model.eval()
     sample = rng.sample(rows, GRAPHS)
@@ -84,4 +87,6 @@ def main(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    reuse_memory()
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(sys.argv[1]), Path(folder))

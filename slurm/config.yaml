@@ -1,6 +1,7 @@
 # The profile for `snakemake --profile slurm`. Your cluster's names and limits go in site.yaml.
 executor: slurm
 jobs: 50
+cores: 4096 # in all; Snakemake also takes it as the most jobs that may wait on the submit host
 local-cores: 2
 keep-going: true
 latency-wait: 60

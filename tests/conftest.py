@@ -61,7 +61,7 @@ def trained(backbone, starter_shards, tmp_path_factory):
         loss = {"loss": "conditional"} if architecture in ("gpt2", "llama") else {}
         start = architecture if architecture == "graph" else backbone(architecture)
         settings = settings_for(start, task=task, train=TRAIN | {"epochs": 3}, **loss)
-        train(settings, *starter_shards, root)
+        train(settings, *starter_shards, root, root / "scratch")
         return root / "model"
 
     return folder

@@ -1,6 +1,8 @@
 """Tiny random backbones, with tokenisers made from the starter corpus. Nothing is downloaded."""
 
 import itertools
+import json
+import shutil
 
 import torch
 import transformers
@@ -84,6 +86,15 @@ def make_backbone(architecture, folder):
     network.generation_config.no_repeat_ngram_size = 1
     network.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
+    return folder
+
+
+def with_dropout(backbone, parent):
+    """Copy a backbone into another folder, and turn its dropout on."""
+    folder = shutil.copytree(backbone, parent / backbone.name)
+    config = json.loads((folder / "config.json").read_text())
+    rates = {name: 0.1 for name in config if name.endswith(("dropout", "_pdrop", "dropout_rate"))}
+    (folder / "config.json").write_text(json.dumps(config | rates))
     return folder
 
 

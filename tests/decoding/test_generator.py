@@ -10,6 +10,7 @@ from amr2text.amr.reader import read
 from amr2text.decoding import batching
 from amr2text.decoding.generator import generate
 from amr2text.decoding.parser import ModelParser
+from amr2text.errors import UserError
 from amr2text.models.base import Example
 from amr2text.models.folder import load_model
 from amr2text.models.manifest import read_manifest
@@ -122,3 +123,21 @@ def test_sentences_that_cannot_be_parsed_keep_their_place(trained):
     assert (empty.status, long.status) == ("failed", "failed")
     assert "empty" in empty.reason and "window" in long.reason
     assert [usual] == parser.parse(["The dog sleeps."]) and usual.tree is not None
+
+
+def test_a_batch_that_runs_out_of_memory_is_halved(trained, monkeypatch):
+    model, settings = load(trained("gpt2")), DecodeSettings(beam=2)
+    wanted, decoder = generate(model, GRAPHS, settings), model.decoder
+
+    def holding(most):
+        def limited(sources):
+            if len(sources) > most:
+                raise torch.OutOfMemoryError
+            return decoder(sources)
+
+        monkeypatch.setattr(model, "decoder", limited)
+        return generate(model, GRAPHS, settings)
+
+    assert [g.hypotheses[0].text for g in holding(3)] == [g.hypotheses[0].text for g in wanted]
+    with pytest.raises(UserError, match=r"does not fit the GPU.s memory\. Lower `beam`"):
+        holding(0)

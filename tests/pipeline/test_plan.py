@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import huggingface_hub
 import pytest
+from experiments import CAPTURED, ROOT
 
 from amr2text.errors import UserError
 from amr2text.pipeline.code import PACKAGE, Code
@@ -58,7 +60,7 @@ def new_jobs(change):
     before = plan().jobs
     change()
     new = (job for key, job in plan().jobs.items() if key not in before)
-    return {f"{job.stage} {job.name}" for job in new if job.stage != "publish"}
+    return {f"{job.stage} {job.name}" for job in new}
 
 
 def jobs(stages, systems, splits="dev test"):
@@ -85,6 +87,9 @@ CODE = '"""\nCHANGED = True\n'
         ("config.yaml", "epochs: 2, clip: 1", "clip: 1.0, epochs: 2, warmup: 0", set()),
         ("config.yaml", "experiment: test", "experiment: renamed", set()),
         ("config.yaml", "other:", "renamed:", set()),
+        ("config.yaml", "models:", "device: cpu\nmodels:", set()),
+        ("config.yaml", "clip: 1", "clip: 1, gpus: 2, gradient_checkpointing: true", set()),
+        ("config.yaml", "clip: 1", "clip: 1, checkpoint_minutes: 1", set()),
         ("config.yaml", "beam: 3", "beam: 6", OTHER),
         ("config.yaml", "input: dfs", "input: nodes", {"train b"} | OTHER),
         ("config.yaml", "epochs: 2, clip: 1", "epochs: 1, clip: 2", {"train a"} | outputs_of_a()),
@@ -143,11 +148,38 @@ def test_only_what_run_and_splits_name_is_planned():
     assert names == {"train b", "generate other.dev"}
 
 
-def test_a_moved_checkout_has_the_same_keys(tmp_path, monkeypatch):
-    def move():
-        monkeypatch.chdir(shutil.copytree(tmp_path, tmp_path.with_name(f"{tmp_path.name}-moved")))
+def move_the_checkout():
+    os.chdir(shutil.copytree(".", f"{Path.cwd()}-moved"))
 
-    assert new_jobs(move) == set()
+
+def swap_dev_and_test():
+    edit("config.yaml", "dev: dev.amr, test: test.amr", "dev: test.amr, test: dev.amr")
+
+
+def edit_and_revert():
+    edit("config.yaml", "epochs: 2", "epochs: 3")
+    plan()
+    edit("config.yaml", "epochs: 3", "epochs: 2")
+
+
+@pytest.mark.parametrize(
+    ("change", "wanted"),
+    [
+        (move_the_checkout, set()),
+        (edit_and_revert, set()),
+        (Path("src/pipeline/stages/train.py").touch, set()),
+        (Path("train.amr").touch, set()),
+        (Path("lm/weights").touch, set()),
+        (lambda: edit("lm/weights", "0", "1"), {"train a", "train b"} | OUTPUTS),
+        (Path("lm/weights").unlink, {"train a", "train b"} | OUTPUTS),
+        (swap_dev_and_test, {"shard dev", "shard test", "summarise corpus"} | TRAININGS | OUTPUTS),
+    ],
+)
+def test_times_and_places_play_no_part_but_contents_do(change, wanted):
+    Path("lm/weights").write_text("0" * 9_000_000)
+    os.utime("lm/weights", (1, 1))
+    edit("test.amr", "/ dog", "/ cat")
+    assert new_jobs(change) == wanted
 
 
 @pytest.mark.parametrize(
@@ -219,9 +251,20 @@ def test_a_missing_or_bad_input_stops_planning(file, old, new, message):
         plan()
 
 
-def test_planning_imports_no_torch():
-    script = (
-        "import sys, amr2text.pipeline.workflow as w; w.prepare(['config.yaml'], {}); print(*sys.modules)"
-    )
-    imported = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert "amr2text.pipeline.plan" in imported.stdout.split() and "torch" not in imported.stdout.split()
+def test_a_long_split_is_spread_over_jobs_that_cover_it_once():
+    Path("test.amr").write_text("\n".join(PAIR.replace("x", str(n)) for n in range(5)))
+    edit("config.yaml", "models:", "graphs_per_job: 2\nrun: [cycle]\nsplits: [test]\nmodels:")
+    for stage in ("generate", "rescore"):
+        spans = [job.arguments["span"] for job in plan().jobs.values() if job.stage == stage]
+        assert spans == [[0, 2], [2, 4], [4, 5]]
+
+
+def test_a_dry_run_of_200_systems_shows_every_job_and_imports_no_torch():
+    systems = "".join(f"  s{n}: {{model: a, decode: {{max_length: {n + 9}}}}}\n" for n in range(197))
+    Path("config.yaml").write_text(CONFIG + systems)
+    command = [sys.executable, "-X", "importtime", "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
+    run = subprocess.run([*command, "--dry-run", "-c1", "--configfile", "config.yaml"], **CAPTURED)
+    assert re.search(r"(?m)^evaluate +400$", run.stdout), run.stdout[-2000:]
+    imported = re.findall(r"(?m)^import time:.*\| +(\S+)$", run.stdout)
+    assert "amr2text.pipeline.plan" in imported and "torch" not in imported
+    assert not list(Path("store").glob("train/*")) and not Path("results").exists()

@@ -3,14 +3,15 @@
 import json
 import re
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
+import experiments
 import pandas as pd
 import pytest
 import sacrebleu
 import yaml
+from experiments import ROOT, pairs, run_here
 from tiny import GRAPH, TRAIN, starter_rows
 
 import amr2text
@@ -18,28 +19,15 @@ from amr2text.amr.reader import decode
 from amr2text.amr.smatch.score import smatch
 from amr2text.errors import UserError
 from amr2text.pipeline.job import run_job
-from amr2text.pipeline.plan import Plan
-from amr2text.settings.load import load_experiment
 
-ROOT = Path(__file__).parents[2]
 RESULTS = Path("results/tiny")
 TEST_ROWS = starter_rows("test", 4)
 LONG, BAD = 5, 6  # places in the test split
 
 
 def snakemake(folder, *arguments, root=ROOT):
-    command = [sys.executable, "-m", "snakemake", "--snakefile", root / "Snakefile", "--cores", "1"]
-    return subprocess.run(
-        [*command, *arguments, "--configfile", "my.yaml"],
-        cwd=folder,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
-
-
-def pairs(rows):
-    return "".join(f"# ::snt {row['sentence']}\n{row['graph']}\n\n" for row in rows)
+    common = ["--snakefile", root / "Snakefile", "--cores", "1"]
+    return experiments.snakemake(folder, *common, *arguments, "--configfile", "my.yaml")
 
 
 @pytest.fixture(scope="module")
@@ -79,18 +67,12 @@ def copy_of_the_run(first_run, tmp_path, monkeypatch):
 
 
 def plan(**overrides):
-    return Plan(load_experiment([Path("my.yaml")], overrides))
+    return experiments.plan("my.yaml", **overrides)
 
 
 def rerun(**overrides):
-    """Run the jobs in this process, which saves importing torch for each. Give the stages that had work."""
-    stages = []
-    for job in plan(**overrides).jobs.values():
-        if job.stage in ("train", "generate", "rescore", "evaluate") and not job.folder.exists():
-            stages.append(job.stage)
-        job.marker.parent.mkdir(parents=True, exist_ok=True)
-        run_job(job)
-    return stages
+    """Give the stages after the shards that had work."""
+    return [job.stage for job in run_here(plan(**overrides)) if job.stage not in ("shard", "summarise")]
 
 
 def lines(system):
@@ -161,9 +143,12 @@ def test_a_second_run_does_nothing_even_without_snakemakes_own_records(first_run
 
 def test_snakemake_runs_exactly_the_jobs_that_the_store_lacks(first_run):
     """Neither a new shard under a finished training, nor an edited shell command, adds or hides a job."""
-    for name in ("workflow", "envs"):
+    for name in ("workflow", "envs", "slurm"):
         shutil.copytree(ROOT / name, name)
-    Path("Snakefile").write_text((ROOT / "Snakefile").read_text().replace("%s -m", "%s -u -m"))
+    for name in ("Snakefile", "config.yaml"):
+        shutil.copy(ROOT / name, name)
+    rule = Path("workflow/rules/train.smk")
+    rule.write_text(rule.read_text().replace("RULES.command", '"nice " + RULES.command'))
     Path("train.amr").write_text("# ::id new\n" + Path("train.amr").read_text("utf-8"), "utf-8")
     Path("test.amr").unlink()
     changes = ["systems={graph: {decode: {beam: 2}}}", json.dumps({"test": str(first_run[0] / "test.amr")})]
@@ -203,10 +188,10 @@ def test_what_a_user_added_or_edited_is_never_lost():
     (RESULTS / "scores.tsv").write_text("annotated")
     rerun(splits=["dev", "test"], run=["gpt-too"])
     assert (RESULTS / "gpt-too" / "notes.md").read_text() == "mine"
-    (previous,) = (RESULTS / "previous").iterdir()
-    kept = [(previous / name).read_text() for name in ("gpt-too/test.txt", "gpt-too/dev.txt", "scores.tsv")]
+    names = ("gpt-too/test.txt", "gpt-too/dev.txt", "scores.tsv")
+    kept = [path.read_text() for name in names for path in RESULTS.glob(f"previous/*/{name}")]
     assert kept == ["corrected", "in the way", "annotated"]
-    assert not (previous / "models").exists()
+    assert not list(RESULTS.glob("previous/*/models"))
     assert len(lines("gpt-too")) == 8
 
 

@@ -40,7 +40,7 @@ def test_the_shipped_configs_are_valid(path):
 
 
 def test_every_setting_is_documented():
-    manual = (ROOT / "docs" / "configuration.md").read_text("utf-8")
+    manual = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("configuration.md", "cluster.md"))
     ours = [kind for kind in Settings.__subclasses__() if kind.__module__.startswith("amr2text.settings.")]
     assert [name for kind in ours for name in _setting_names(kind) if f"`{name}`" not in manual] == []
 

@@ -1,11 +1,12 @@
 import csv
 import math
 import random
+import tempfile
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
-from accelerate.state import AcceleratorState
 from hypothesis import given
 from hypothesis import strategies as st
 from tiny import TRAIN, settings_for, starter_rows, untrained
@@ -15,7 +16,7 @@ from amr2text.corpus.sharding import write_shards
 from amr2text.corpus.sources import Source
 from amr2text.errors import UserError
 from amr2text.models.base import Example
-from amr2text.training import loop
+from amr2text.training import precision
 from amr2text.training.examples import batches_by_length, encode_examples
 from amr2text.training.loop import Trainer
 from amr2text.training.train import train
@@ -23,9 +24,9 @@ from amr2text.training.train import train
 ROWS = starter_rows("train", 16)
 
 
-def run(model, tmp_path, scores=None, keep=lambda: None):
+def run(model, tmp_path, scores=None, keep=lambda folder: None):
     scores = iter(scores or [0.0] * model.settings.train.epochs)
-    trainer = Trainer(model, encode_examples(model, ROWS)[0], seed=1)
+    trainer = Trainer(model, encode_examples(model, ROWS)[0], 1, Path(tempfile.mkdtemp(dir=tmp_path)))
     return trainer.run(lambda: {"bleu": next(scores)}, keep, tmp_path / "history.tsv")
 
 
@@ -70,7 +71,7 @@ def test_which_embeddings_learn(backbone, tmp_path, embeddings, old_learn, new_l
 
 def test_the_best_epoch_is_kept_and_every_epoch_is_recorded(backbone, tmp_path):
     model, saves = untrained(backbone("gpt2"), train=TRAIN | {"epochs": 4}), []
-    kept = run(model, tmp_path, [1.0, 3.0, 2.0, 2.5], lambda: saves.append(model.training))
+    kept = run(model, tmp_path, [1.0, 3.0, 2.0, 2.5], lambda _: saves.append(model.training))
     assert (kept["epoch"], kept["dev_bleu"], saves) == (2, 3.0, [False, False])
     with (tmp_path / "history.tsv").open() as file:
         history = list(csv.DictReader(file, delimiter="\t"))
@@ -90,15 +91,11 @@ def test_a_loss_that_is_not_finite_stops_training_with_the_reason(backbone, tmp_
 def test_bfloat16_is_used_where_the_device_has_it(
     backbone, tmp_path, monkeypatch, architecture, has_it, dtype
 ):
-    monkeypatch.setattr(loop, "has_bfloat16", lambda: has_it)
+    monkeypatch.setattr(precision, "has_bfloat16", lambda device: has_it)
     model = untrained(backbone(architecture), embeddings="new", train=TRAIN | {"precision": "auto"})
     seen = set()
     model.network.lm_head.register_forward_hook(lambda _, __, logits: seen.add(logits.dtype))
-    AcceleratorState._reset_state(reset_partial_state=True)  # a process has one precision
-    try:
-        run(model, tmp_path)
-    finally:
-        AcceleratorState._reset_state(reset_partial_state=True)
+    run(model, tmp_path)
     assert seen == {dtype}
     assert {parameter.dtype for parameter in model.parameters()} == {torch.float32}
 
@@ -123,7 +120,8 @@ def test_a_seed_decides_the_weights(backbone, tmp_path):
     weights = []
     for index, seed in enumerate([1, 1, 2]):
         (folder := tmp_path / str(index)).mkdir()
-        train(settings_for(backbone("gpt2"), seeds=[seed], embeddings="frozen"), shards, shards, folder)
+        settings = settings_for(backbone("gpt2"), seeds=[seed], embeddings="frozen")
+        train(settings, shards, shards, folder, folder / "scratch")
         weights.append((folder / "model" / "model.safetensors").read_bytes())
     assert weights[0] == weights[1] != weights[2]
 
@@ -148,12 +146,13 @@ def test_a_model_memorises_its_pairs_and_counts_those_past_its_window(
     long = "# ::snt Crates.\n" + (cases / "long-graph.amr").read_text()
     shards = shards_of("\n".join([*pairs * 40, long]), tmp_path)
     settings = settings_for(backbone("gpt2"), loss="conditional", train=MEMORISE, **changes)
-    outcome = train(settings, shards, shards, tmp_path)
+    outcome = train(settings, shards, shards, tmp_path, tmp_path / "scratch")
     assert (outcome["pairs"], outcome["left_out"]) == (80, 1)
     assert amr2text.load(tmp_path / "model").generate(pairs) == wanted
 
 
 def test_a_parser_memorises_its_pairs(backbone, cases, tmp_path):
     shards = shards_of("\n".join([(cases / "mode-word-as-concept.amr").read_text()] * 20), tmp_path)
-    outcome = train(settings_for(backbone("bart"), task="parse", train=MEMORISE), shards, shards, tmp_path)
+    settings = settings_for(backbone("bart"), task="parse", train=MEMORISE)
+    outcome = train(settings, shards, shards, tmp_path, tmp_path / "scratch")
     assert outcome["kept"]["dev_smatch"] == 100

@@ -50,6 +50,7 @@ def fetch(cache: Path) -> Path:
             f"To work offline, save {URL} in a folder, and name that folder in the "
             "`downloads` setting or the environment variable AMR2TEXT_DOWNLOADS."
         ) from error
+    path.chmod(cache.stat().st_mode & 0o666)  # pooch's file is for its owner alone
     return path
 
 

@@ -100,7 +100,8 @@ class BackboneModel(Model):
         return self.room(source_length) >= min(self.expected_length(source_length), self.window // 4)
 
     def recompute_activations(self, options: dict[str, Any]) -> None:
-        self.network.gradient_checkpointing_enable(options)
+        enable = getattr(self.network, "activation_checkpointing_enable", None)  # its name in 5.27
+        (enable or self.network.gradient_checkpointing_enable)(options)
 
     def _pad(self, rows: Iterable[Sequence[int]], value: int, side: str = "right") -> Tensor:
         tensors = [torch.tensor(row, dtype=torch.long) for row in rows]

@@ -28,6 +28,7 @@ def read_pretrained(
             **where,
         )
         tokenizer = AutoTokenizer.from_pretrained(name, **where)
+        tokenizer.init_kwargs.pop("local_files_only", None)  # or it is saved with the model
         # transformers would go on with random weights, or with an empty vocabulary.
         if whole and loading["missing_keys"]:
             raise ValueError(f"The weights lack {min(loading['missing_keys'])}.")

@@ -8,7 +8,7 @@ from amr2text.settings.site import Site
 
 RESOURCES = (
     *("mem_mb", "runtime", "slurm_partition", "slurm_account"),
-    *("gpu", "gpu_model", "gres", "constraint", "qos"),
+    *("nodes", "gpu", "gpu_model", "gres", "constraint", "qos"),
 )
 
 
@@ -24,6 +24,7 @@ def request(needs: Needs, site: Site, attempt: int) -> dict[str, int | str | Non
         return resources
     resources |= {
         "slurm_partition": site.gpu_partition,
+        "nodes": 1,
         "constraint": site.gpu_constraint,
         "qos": site.gpu_qos,
     }
@@ -39,13 +40,16 @@ def retry_lost_jobs() -> None:
     """
     import snakemake_executor_plugin_slurm as plugin
 
-    query, seen = plugin.query_job_status, set[str]()
+    query, check, active = plugin.query_job_status, plugin.Executor.check_active_jobs, list[str]()
+
+    def noting(executor: Any, jobs: list[Any]) -> Any:
+        active[:] = [job.external_jobid for job in jobs]
+        return check(executor, jobs)
 
     async def corrected(command: str, logger: Any) -> Any:
         states, seconds = await query(command, logger)
         if states is not None and command.startswith("squeue"):
-            seen.update(states)
-            states = {job: states.get(job, "CANCELLED").replace("PREEMPTED", "CANCELLED") for job in seen}
+            states = {job: states.get(job, "CANCELLED").replace("PREEMPTED", "CANCELLED") for job in active}
         return states, seconds
 
-    plugin.query_job_status = corrected
+    plugin.query_job_status, plugin.Executor.check_active_jobs = corrected, noting

@@ -7,6 +7,7 @@ import os
 import platform
 import sys
 import time
+from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -17,8 +18,8 @@ from amr2text.pipeline.claims import claim
 from amr2text.pipeline.code import Code
 from amr2text.pipeline.devices import MissingGpu, devices_for
 from amr2text.pipeline.signals import interrupt_once
-from amr2text.pipeline.spec import Spec
-from amr2text.pipeline.store import content_hash, fill, is_done, shared_with_group
+from amr2text.pipeline.spec import ALIVE, Spec
+from amr2text.pipeline.store import content_hash, fill, is_done, is_locked, shared_with_group
 from amr2text.process import quiet_libraries, reuse_memory
 
 _LIBRARIES = ("torch", "transformers", "accelerate", "tokenizers", "penman", "sacrebleu", "scipy", "pyarrow")
@@ -28,12 +29,17 @@ _NO_ROOM = [os.strerror(number) for number in (errno.ENOSPC, errno.EDQUOT, errno
 log = logging.getLogger("amr2text.job")
 
 
-def run_job(spec: Spec, *, on_cluster: bool = False) -> None:
-    """Do a job, unless the store has its result."""
+def run_job(spec: Spec, *, on_cluster: bool = False, orphaned: bool = False) -> None:
+    """Do a job, unless the store has its result.
+
+    A job is `orphaned` if its Snakemake was killed while it was queued. Later runs could not know of it.
+    """
     if spec.stage in _UNSTORED:
         _stage(spec).run(spec)
         return
-    with shared_with_group(spec.store), claim(spec.store, [spec.folder, *spec.inputs.values()]):
+    with shared_with_group(spec.store), claim(spec.store, [spec.folder, *spec.inputs.values()]) as others:
+        if orphaned and any(spec.key in other.keys for other in others):
+            raise UserError("This job's run was killed, and another run has taken the job over.")
         fill(spec.folder, partial(_run_stage, spec, on_cluster))
 
 
@@ -42,8 +48,8 @@ def _stage(spec: Spec) -> Any:
 
 
 def _run_stage(spec: Spec, on_cluster: bool) -> dict[str, Any]:
-    _require_unchanged(spec)
-    with devices_for(spec, on_cluster=on_cluster) as device:
+    with devices_for(spec, on_cluster=on_cluster) as device:  # which may wait for hours
+        _require_unchanged(spec)
         if spec.needs.gpus:
             log.info("On %s, with: %s", platform.node(), device)
         started = time.monotonic()
@@ -101,19 +107,20 @@ def main(marker: Path, log_file: Path, *, on_cluster: bool) -> int:
     if spec.stage == "train":
         os.environ["HF_HUB_OFFLINE"] = "1"  # without a network, each look at the hub would time out
     try:
-        run_job(spec, on_cluster=on_cluster)
+        run_job(spec, on_cluster=on_cluster, orphaned=not is_locked(marker.parent.parent / ALIVE))
         marker.touch()
     except KeyboardInterrupt:
         return 130
     except Exception as error:
         if words := _lack_of_room(error):
-            log.error("%s. Make room, as with `amr2text prune`, and start the run again.", words)
-        elif isinstance(error, UserError | OSError):
+            error = UserError(f"{words}. Make room, as with `amr2text prune`, and start the run again.")
+        if isinstance(error, UserError | OSError):
             log.error("%s", error)
-            if isinstance(error, UserError) and not isinstance(error, MissingGpu) and spec.needs.gpus:
-                hopeless.write_text(str(error), "utf-8")  # so that no retry takes a GPU
         else:
             log.exception("The job failed for a reason that amr2text does not know. Please report this.")
+        if isinstance(error, UserError) and not isinstance(error, MissingGpu) and spec.needs.gpus:
+            with suppress(OSError):
+                hopeless.write_text(str(error), "utf-8")  # so that no retry takes a GPU
         return 1
     return 0
 

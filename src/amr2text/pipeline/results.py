@@ -38,6 +38,8 @@ def holds(results: Path, key: str) -> bool:
 def replace(results: Path, files: Mapping[str, Content], run: Mapping[str, Any]) -> None:
     """Put these files in place of those that were published last. Files that the user added stay."""
     listed = {name: _source(content) for name, content in files.items()}
+    for left_by_a_kill in results.glob(".*.partial"):
+        left_by_a_kill.unlink()
     standing = _withdraw(results, listed)
     # Listed before they are written, so that the next run can withdraw what an interrupted one left.
     write_json(results / RUN, {**run, "complete": False, "files": listed})

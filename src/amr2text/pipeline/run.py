@@ -7,9 +7,11 @@ from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
+from filelock import FileLock
+
 from amr2text.pipeline.claims import Claim, claim
 from amr2text.pipeline.plan import Plan
-from amr2text.pipeline.spec import Spec
+from amr2text.pipeline.spec import ALIVE, Spec
 from amr2text.settings.site import Site
 
 RUNS = Path(".amr2text")
@@ -27,7 +29,8 @@ def frozen(plan: Plan, site: Site) -> Iterator[Path]:
                 (folder / spec.stage).mkdir(parents=True, exist_ok=True)
                 (folder / f"{spec.label}.json").write_text(spec.model_dump_json(), "utf-8")
             (folder / SITE).write_text(site.model_dump_json(), "utf-8")
-            yield folder
+            with FileLock(folder / ALIVE):
+                yield folder
         finally:
             shutil.rmtree(folder, ignore_errors=True)
 

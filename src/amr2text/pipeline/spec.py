@@ -7,6 +7,9 @@ from typing import Any, Literal
 from amr2text.pipeline.store import is_done, key_of, scratch_of
 from amr2text.settings.base import Settings
 
+ALIVE = "alive.lock"
+"""In the folder of a run's specs. It is held until Snakemake ends, however it does."""
+
 
 class Needs(Settings):
     """What a job is expected to take."""

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
-from typing import Any
+from typing import Any, cast
 
 from amr2text.pipeline.plan import Plan
 from amr2text.pipeline.results import last_run
 from amr2text.pipeline.spec import Spec
 from amr2text.pipeline.store import RECORD, is_locked, lock_of, read_json
+from amr2text.settings.corpus import Split
 
 _ABSENT = object()
 
@@ -48,7 +49,8 @@ def _changes(plan: Plan, spec: Spec, before: Mapping[str, Any]) -> Iterator[str]
     files = {digest: path for path, digest in spec.outside.items()}
     for place, old, new in _differences(before["identity"], spec.identity):
         if place[0] == "data":
-            yield f"the {place[1]} split changed: {', '.join(map(str, plan.sources[place[1]].files))}"
+            source = plan.sources[cast("Split", place[1])]
+            yield f"the {source.split} split changed: {', '.join(map(str, source.files))}"
         elif isinstance(new, str) and new in plan.jobs:
             yield f"{plan.jobs[new].label} changed"
         elif isinstance(new, str) and new in files:

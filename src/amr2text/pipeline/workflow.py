@@ -49,6 +49,7 @@ class Rules:
         default = os.environ.get("AMR2TEXT_CONFIG", self._root / "config.yaml")
         files = [Path(file).expanduser() for file in self._workflow.overwrite_configfiles or [default]]
         self._plan = plan = Plan(load_experiment(files, self._workflow.config_settings.config))
+        self._workflow.config_settings.configfiles = []  # else each queued job would read them again
         if holds(plan.results, plan.publish.key):
             publish.register(plan.publish)
             self.targets = [str(plan.results / RUN)]
@@ -56,8 +57,8 @@ class Rules:
         site = load_site(_SITE_FILE if _SITE_FILE.exists() else self._root / _SITE_FILE)
         until_exit = ExitStack()
         atexit.register(until_exit.close)
-        folder = until_exit.enter_context(frozen(plan, site))
-        self.targets = [str(folder / f"{plan.publish.label}.done")]
+        self._folder = until_exit.enter_context(frozen(plan, site))
+        self.targets = [str(self._folder / f"{plan.publish.label}.done")]
 
     def on_start(self) -> None:
         with _without_traceback():
@@ -69,6 +70,10 @@ class Rules:
         """One failed variant does not hold back the results of the others."""
         with _without_traceback():
             publish.run(self._plan.publish)
+            for log in sorted(Path("logs", self._folder.name).glob("*/*.log")):
+                if not (self._folder / log.parent.name / log.name).with_suffix(".done").exists():
+                    last_words = log.read_text("utf-8").splitlines()[-1:]
+                    print(f"Failed, see {log}", *last_words, sep="\n  ", file=sys.stderr)
 
     @property
     def command(self) -> str:

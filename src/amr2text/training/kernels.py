@@ -1,6 +1,5 @@
 """Quicker forms, on a CPU, of what most of a training step goes to. No model has to know of them."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ class CpuKernels(TorchFunctionMode):
 
     def __init__(self, dtype: torch.dtype) -> None:
         super().__init__()
-        self._forms: dict[Any, Callable[..., Tensor]] = {F.dropout: dropout}
+        self._forms: dict[Any, Any] = {F.dropout: dropout}
         if dtype == torch.float32 and onednn.is_faster():
             self._forms |= {F.linear: _linear, torch.addmm: _addmm}
 

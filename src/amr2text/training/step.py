@@ -117,16 +117,15 @@ class Stepper:
         return CpuKernels(self._dtype) if self.device.type == "cpu" else nullcontext()
 
     def _out_of_memory(self, done: int) -> UserError:
-        size, accumulation = self.settings.batch_size, self.settings.accumulation
-        remedies = (
-            [] if self.settings.gradient_checkpointing else ["set train.gradient_checkpointing to true"]
-        )
-        if size > 1:
-            smaller = max(n for n in range(1, size) if size % n == 0)
-            more = accumulation * size // smaller
-            remedies.append(f"set train.batch_size to {smaller} and train.accumulation to {more}")
-        remedy = ", or ".join([*remedies, "take a smaller model or a larger GPU"])
-        return UserError(f"Training ran out of memory at step {done + 1}. To go on, {remedy}.")
+        settings, remedies = self.settings, []
+        if not settings.gradient_checkpointing:
+            remedies.append("Set train.gradient_checkpointing to true, which keeps the steps so far")
+        total = settings.batch_size * settings.accumulation
+        if (at_once := min(settings.batch_size, math.ceil(total / self.accelerator.num_processes))) > 1:
+            size = max(n for n in range(1, at_once) if total % n == 0)
+            remedies.append(f"Start over with train.batch_size {size} and train.accumulation {total // size}")
+        remedy = ". Or: ".join([*remedies, "Take a larger GPU"])
+        return UserError(f"Training ran out of memory at step {done + 1}. {remedy}.")
 
     def _require_finite(self, what: str, value: float, batch: list[Example], done: int) -> None:
         if not math.isfinite(value):
