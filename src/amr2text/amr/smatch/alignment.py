@@ -4,13 +4,14 @@ Every limit counts work, never time, so a result does not depend on the machine'
 """
 
 from collections import defaultdict, deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, linear_sum_assignment, milp
 from scipy.sparse import coo_array
 
-from amr2text.amr.smatch.problem import Indices, Problem, formulate, size
+from amr2text.amr.smatch.problem import Indices, Problem, Weights, formulate, size
 from amr2text.amr.smatch.triples import Triple, Triples
 
 MAX_SIZE = 1_000_000
@@ -26,6 +27,7 @@ MAX_ILP_NODES = 500
 """Nodes of the ILP's branch-and-bound tree."""
 
 _PATIENCE = 10  # steps without a better bound, after which the step length is halved
+_FRANK_WOLFE_STEPS = 4
 _ROUNDING = 1e-6
 
 
@@ -85,14 +87,15 @@ def _bound(problem: Problem, ceiling: int) -> tuple[Indices, int, int]:
     prices = np.full(len(cell), 0.5)
     best, lower, upper = np.empty(0, dtype=np.intp), 0, np.inf
     length, stalled = 1.0, 0
-    for _ in range(MAX_STEPS):
+    recent = np.zeros(worth.size)  # a moving average of the solutions
+    for step in range(1, MAX_STEPS + 1):
         gain = worth + np.bincount(cell, prices, worth.size).reshape(worth.shape)
-        rows, columns = linear_sum_assignment(gain, maximize=True)
-        cells = rows * worth.shape[1] + columns
+        cells = _assignment(gain)
         surplus = 1 - prices[claims].sum(axis=0)  # [pairs]
         bound = gain.take(cells).sum() + np.maximum(surplus, 0).sum()
-        if (matched := problem.matched(cells)) > lower:
-            best, lower = cells, matched
+        for candidate in [cells] if step % _PATIENCE else [cells, *_rounded(problem, recent)]:
+            if (matched := problem.matched(candidate)) > lower:
+                best, lower = candidate, matched
         upper, stalled = (bound, 0) if bound < upper else (upper, stalled + 1)
         ceiling = min(ceiling, int(upper + _ROUNDING))
         if lower == ceiling:
@@ -102,6 +105,7 @@ def _bound(problem: Problem, ceiling: int) -> tuple[Indices, int, int]:
 
         x = np.zeros(worth.size)
         x[cells] = 1
+        recent += (x - recent) / _PATIENCE
         granted = x[cell]  # [claims]
         # A pair that breaks even may take any y; the mean of its two cells gives the shortest subgradient.
         y = np.where(np.abs(surplus) < _ROUNDING, granted[claims].mean(axis=0), surplus > 0)
@@ -111,6 +115,25 @@ def _bound(problem: Problem, ceiling: int) -> tuple[Indices, int, int]:
             break
         prices = np.maximum(prices - length * (bound - lower) / np.square(slope).sum() * slope, 0)
     return best, lower, ceiling - lower
+
+
+def _assignment(gain: Weights) -> Indices:
+    rows, columns = linear_sum_assignment(gain, maximize=True)
+    cells: Indices = rows * gain.shape[1] + columns
+    return cells
+
+
+def _rounded(problem: Problem, x: Weights) -> Iterator[Indices]:
+    """Give alignments near a fractional one, by Frank-Wolfe steps on the true count.
+
+    On unrelated graphs the bound is soon tight, but none of its own solutions reaches it.
+    """
+    worth, ends = problem.worth, problem.cell[problem.claims]  # [2, pairs]
+    for _ in range(_FRANK_WOLFE_STEPS):
+        gain = worth + np.bincount(ends.ravel(), x[ends[::-1]].ravel(), worth.size).reshape(worth.shape)
+        yield (cells := _assignment(gain))
+        x = x / 2
+        x[cells] += 0.5
 
 
 def _ilp_work(problem: Problem, gap: int) -> float:
