@@ -10,7 +10,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, 
 
 from amr2text.corpus.examples import examples
 from amr2text.corpus.sources import STARTER, Source
-from amr2text.models.registry import FAMILIES
+from amr2text.models.registry import family
 from amr2text.settings.backbones import CausalSettings, Seq2SeqSettings
 from amr2text.settings.graph import GraphSettings
 from amr2text.training.examples import pair_of
@@ -52,7 +52,7 @@ def make_tokenizer(template=None):
             single=template, special_tokens=[("<s>", _BOS), ("</s>", _EOS)]
         )
     return transformers.PreTrainedTokenizerFast(
-        tokenizer_object=backend, bos_token="<s>", pad_token="<pad>", eos_token="</s>"
+        tokenizer_object=backend, bos_token="<s>", pad_token="<pad>", unk_token="<pad>", eos_token="</s>"
     )
 
 
@@ -111,6 +111,4 @@ def settings_for(backbone, **changes):
 def untrained(backbone, **changes):
     settings = settings_for(backbone, **changes)
     torch.manual_seed(0)
-    return FAMILIES[settings.family].create(
-        settings, (pair_of(settings, row) for row in starter_rows("train"))
-    )
+    return family(settings.family).create(settings, (pair_of(settings, row) for row in starter_rows("train")))

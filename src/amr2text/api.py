@@ -12,9 +12,9 @@ from pydantic import ValidationError
 from amr2text.amr import reader
 from amr2text.amr.restore import Parse
 from amr2text.decoding.generator import generate
+from amr2text.decoding.packed import load_for_decoding
 from amr2text.decoding.parser import ModelParser
 from amr2text.errors import UserError
-from amr2text.models.folder import load_model
 from amr2text.models.manifest import read_manifest
 from amr2text.rescoring.cycle import Rescored, ranking, rescore
 from amr2text.rescoring.parsers import Parser
@@ -54,7 +54,7 @@ class LoadedModel:
     def __init__(self, folder: Path, device: str | None = None) -> None:
         self.folder = folder
         self._manifest = read_manifest(folder)
-        self._model = load_model(folder, self._manifest, device)
+        self._model = load_for_decoding(folder, self._manifest, device)
 
     def generate(self, graphs: Iterable[Graph], *, parser: Parser | None = None, **decode: Any) -> list[str]:
         """Give one sentence a graph. With a parser, it is the candidate whose parse matches best.

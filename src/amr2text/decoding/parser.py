@@ -7,8 +7,8 @@ from typing import Self
 
 from amr2text.amr.restore import Parse, restore
 from amr2text.decoding.batching import decode
+from amr2text.decoding.packed import load_for_decoding
 from amr2text.models.base import Model, Source
-from amr2text.models.folder import load_model
 from amr2text.models.manifest import read_manifest
 from amr2text.settings.decoding import GREEDY, DecodeSettings
 from amr2text.text.jamr import tokenize
@@ -22,7 +22,7 @@ class ModelParser:
     @classmethod
     def load(cls, folder: Path, device: str | None = None) -> Self:
         manifest = read_manifest(folder, "parse")
-        return cls(load_model(folder, manifest, device), manifest.decode)
+        return cls(load_for_decoding(folder, manifest, device), manifest.decode)
 
     def parse(self, sentences: Sequence[str]) -> list[Parse]:
         """Give one parse a sentence, in order. A parse that fails says why."""

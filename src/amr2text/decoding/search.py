@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from amr2text.decoding.top import best_tokens
 from amr2text.errors import UserError
 from amr2text.models.base import Decoder
 
@@ -73,12 +74,12 @@ class Search(ABC):
         log_probs = logits.new_zeros(len(logits), 1, dtype=torch.float32)
         banned = self.history.new_tensor(self.goal.banned)
         while True:
-            offsets = log_probs - logits.float().logsumexp(-1)
-            if offsets.isnan().any():
+            logits = logits.log_softmax(-1, dtype=torch.float32)
+            if logits[..., 0].isnan().any():
                 raise UserError(
                     "The model's scores are not numbers, so its weights are damaged. Train it again."
                 )
-            tokens, parents, log_probs = self.choose(self._restrict(logits, banned), offsets)
+            tokens, parents, log_probs = self.choose(self._restrict(logits, banned), log_probs)
             inherited = self.history.take_along_dim(parents[..., None], dim=1)
             self.history = torch.cat([inherited, tokens[..., None]], dim=2)
             self.length += 1
@@ -133,12 +134,8 @@ class BeamSearch(Search):
         self._found: list[list[Hypothesis]] = [[] for _ in goal.limits]
 
     def choose(self, logits: Tensor, offsets: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        # Only a parent's K + 1 best tokens can matter: K go on, and one may be the end.
-        each = min(self.beam + 1, logits.shape[-1])
-        best_logits, best_tokens = logits.topk(each)  # [B, K, each]
-        log_probs = (best_logits + offsets[..., None]).flatten(1)
-        log_probs, order = log_probs.topk(min(2 * self.beam, log_probs.shape[1]))  # [B, 2K]
-        tokens, parents = best_tokens.flatten(1).gather(1, order), order // each
+        # K go on, and each parent has one end token.
+        log_probs, parents, tokens = best_tokens(logits, offsets, 2 * self.beam)  # [B, 2K]
         ends = tokens == self.goal.end
 
         in_beam = slice(self.beam)

@@ -1,6 +1,7 @@
 """A key and value cache that is written in place."""
 
 import inspect
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -33,13 +34,35 @@ class InPlaceLayer(DynamicLayer):  # type: ignore[misc]
         self.keys, self.values = self._buffer[:, :, :, :end]
         return self.keys, self.values
 
+    def join(self, parts: Sequence[DynamicLayer], spare: int) -> None:
+        """Start from the rows of other layers, padded on the left, with room for `spare` more tokens."""
+        first, sizes = parts[0].keys, [len(part.keys) for part in parts]
+        end = max(part.get_seq_length() for part in parts)
+        self.lazy_initialization(first, first)
+        self._buffer = first.new_empty(2, sum(sizes), first.shape[1], end + spare, first.shape[3])
+        for part, rows in zip(parts, self._buffer.split(sizes, dim=1), strict=True):
+            start = end - part.get_seq_length()
+            rows[:, :, :, :start] = 0
+            rows[0, :, :, start:end], rows[1, :, :, start:end] = part.keys, part.values
+        self.keys, self.values = self._buffer[:, :, :, :end]
+
+    def keep_tokens(self, start: int, places: Tensor) -> None:
+        """Of the tokens from `start` on, keep only those at `places` [B, count]."""
+        rows, end = torch.arange(len(places), device=places.device)[:, None], start + places.shape[1]
+        self._buffer[:, :, :, start:end] = self._buffer[:, rows, :, places].permute(2, 0, 3, 1, 4)
+        self.keys, self.values = self._buffer[:, :, :, :end]
+
     def batch_select_indices(self, indices: Tensor) -> None:
         """Keep these rows, copying only those that change place."""
-        used = self._buffer[:, :, :, : self.get_seq_length()]
-        moved = (indices != torch.arange(len(indices), device=indices.device)).nonzero()[:, 0]
-        used[:, moved] = used[:, indices[moved]]
-        self._buffer = self._buffer[:, : len(indices)]
-        self.keys, self.values = used[:, : len(indices)]
+        end = self.get_seq_length()
+        used = self._buffer[:, :, :, :end]
+        if len(indices) > used.shape[1]:
+            self._buffer = used[:, indices]
+        else:
+            moved = (indices != torch.arange(len(indices), device=indices.device)).nonzero()[:, 0]
+            used[:, moved] = used[:, indices[moved]]
+            self._buffer = self._buffer[:, : len(indices)]
+        self.keys, self.values = self._buffer[:, :, :, :end]
 
 
 def in_place_cache() -> Cache:

@@ -6,7 +6,7 @@ import torch
 
 from amr2text.models.base import Model
 from amr2text.models.manifest import MANIFEST, Manifest
-from amr2text.models.registry import FAMILIES
+from amr2text.models.registry import family
 from amr2text.settings.decoding import GREEDY, DecodeSettings
 
 
@@ -21,7 +21,7 @@ def save_model(model: Model, folder: Path) -> None:
 
 
 def load_model(folder: Path, manifest: Manifest, device: str | None = None) -> Model:
-    """Load a model for decoding, on the GPU where there is one."""
-    model = FAMILIES[manifest.model.family].load(manifest.model, folder)
+    """Load a model, on the GPU where there is one."""
+    model = family(manifest.model.family).load(manifest.model, folder)
     model.length_ratio = manifest.length_ratio
     return model.to(device or ("cuda" if torch.cuda.is_available() else "cpu")).eval()

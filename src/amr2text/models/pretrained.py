@@ -16,8 +16,9 @@ def read_pretrained(
     where = {"revision": revision, "trust_remote_code": False}
     try:
         config = AutoConfig.from_pretrained(name, **where)
-        if getattr(config, "activation_function", None) == "gelu_new":
-            config.activation_function = "gelu_pytorch_tanh"  # the same formula, in one kernel
+        for setting in ("activation_function", "dense_act_fn"):
+            if getattr(config, setting, None) == "gelu_new":
+                setattr(config, setting, "gelu_pytorch_tanh")  # the same formula, in one kernel
         network, loading = loader.from_pretrained(
             name,
             config=config,

@@ -1,8 +1,12 @@
 """The families by name. Family `x` lives in `models/x.py`, where the store's keys look for its code."""
 
-from amr2text.models.base import Model
-from amr2text.models.causal import CausalModel
-from amr2text.models.graph import GraphModel
-from amr2text.models.seq2seq import Seq2SeqModel
+import pkgutil
 
-FAMILIES: dict[str, type[Model]] = {"causal": CausalModel, "graph": GraphModel, "seq2seq": Seq2SeqModel}
+from amr2text.models.base import Model
+
+_CLASSES = {"causal": "CausalModel", "graph": "GraphModel", "seq2seq": "Seq2SeqModel"}
+
+
+def family(name: str) -> type[Model]:
+    """Import only the family that is asked for: transformers takes seconds, and not every one needs it."""
+    return pkgutil.resolve_name(f"amr2text.models.{name}:{_CLASSES[name]}")  # type: ignore[no-any-return]

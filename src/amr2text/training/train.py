@@ -12,7 +12,7 @@ from accelerate.utils import set_seed
 from amr2text.corpus.shards import read_shards
 from amr2text.errors import UserError
 from amr2text.models.folder import save_model
-from amr2text.models.registry import FAMILIES
+from amr2text.models.registry import family
 from amr2text.settings.model import ModelSettings
 from amr2text.training.dev import score_dev
 from amr2text.training.examples import encode_examples, length_ratio, pair_of
@@ -31,7 +31,7 @@ def train(
     (seed,) = settings.seeds
     set_seed(seed)
     rows = partial(_valid_rows, train_shards, settings.input, settings.sentence_column, "id")
-    model = FAMILIES[settings.family].create(settings, (pair_of(settings, row) for row in rows()))
+    model = family(settings.family).create(settings, (pair_of(settings, row) for row in rows()))
     examples, too_long = encode_examples(model, rows())
     if not examples:
         raise UserError("Every training pair is too long. Raise `window`, or `max_nodes` and `max_words`.")

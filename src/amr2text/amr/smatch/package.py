@@ -30,8 +30,8 @@ class _Seeded(random.Random):
 def counts(test: penman.Tree | None, gold: penman.Tree) -> tuple[int, int, int]:
     """Count the matched, test and gold triples, the same in every run and leaving `random` alone."""
     with _LOCK, mock.patch.object(smatch, "random", _Seeded(SEED)):
-        theirs = _read(gold, "b")
-        ours = () if test is None else _read(test, "a")
+        theirs = triples_of(gold, "b")
+        ours = () if test is None else triples_of(test, "a")
         try:
             matched = 0 if test is None else smatch.get_best_match(*ours, *theirs, "a", "b")[1]
         finally:
@@ -39,7 +39,7 @@ def counts(test: penman.Tree | None, gold: penman.Tree) -> tuple[int, int, int]:
     return matched, sum(map(len, ours)), sum(map(len, theirs))
 
 
-def _read(tree: penman.Tree, prefix: str) -> Any:
+def triples_of(tree: penman.Tree, prefix: str) -> Any:
     """Get the package's own instances, attributes and relations."""
     text = penman.format(penman.Tree(tree.node), indent=None)
     with mock.patch.object(amr, "ERROR_LOG", io.StringIO()):

@@ -10,10 +10,8 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor
-from transformers import AutoModel
 
 from amr2text.errors import UserError
-from amr2text.models.pretrained import read_pretrained
 
 SPREAD = 0.4
 """The deviation of vectors that are not GloVe's. Much less would drown in the position encoding."""
@@ -74,6 +72,10 @@ def _vector(fields: list[bytes], width: int, where: str) -> Tensor:
 @torch.no_grad()
 def backbone_vectors(name: str, revision: str, words: Sequence[str], width: int) -> dict[str, Tensor]:
     """Give each word the mean embedding of its tokens, reduced to its first `width` principal components."""
+    from transformers import AutoModel  # slow to import, and nothing else in this family needs it
+
+    from amr2text.models.pretrained import read_pretrained
+
     network, tokenizer = read_pretrained(AutoModel, name, revision=revision, whole=False)
     table = network.get_input_embeddings().weight
     pieces = {word: tokenizer.encode(f" {word}", add_special_tokens=False) for word in words}
