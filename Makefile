@@ -14,12 +14,17 @@ PIP := $(BIN)/python -m pip install --quiet --constraint envs/requirements.txt
 PYTEST := CUDA_VISIBLE_DEVICES= OMP_NUM_THREADS=1 $(BIN)/pytest
 IN_PARALLEL := --numprocesses 2 --dist loadfile
 
-.PHONY: run install lint test test-conda test-data test-gpu test-slow test-slurm
+.PHONY: run bench install lint test test-conda test-data test-gpu test-slow test-slurm
 
 run: .venv/.installed
 	AMR2TEXT_CONFIG="$$CONFIG" $(BIN)/snakemake --quiet rules host --cores all $(ARGS)
 
 install: .venv/.installed
+
+# GPU=1 needs no network and no trained model. See docs/performance.md.
+bench: $(if $(GPU),.venv/.installed,.venv/.installed-bench)
+	$(if $(GPU),,$(BIN)/snakemake --quiet rules host --cores all --configfile workflow/experiments/bench.yaml)
+	$(BIN)/python -m benchmarks.bench $(if $(GPU),--gpu) $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -41,7 +46,7 @@ test-data: .venv/.installed-dev
 test-conda: .venv/.installed-dev
 	$(PYTEST) -m conda tests/cluster
 
-test-slow: .venv/.installed-slow
+test-slow: .venv/.installed-slow .venv/.installed-bench
 	$(PYTEST) $(IN_PARALLEL) -m 'slow and not data'
 
 # Needs root, on Debian or Ubuntu.
@@ -65,4 +70,8 @@ endif
 
 .venv/.installed-slow: .venv/.installed-dev
 	$(PIP) --editable '.[amrlib]'
+	touch $@
+
+.venv/.installed-bench: .venv/.installed
+	$(PIP) --editable '.[bench]'
 	touch $@
