@@ -65,9 +65,7 @@ def ours(settings: Any, corpus: Path, scratch: Path, *, in_gflop: bool = False) 
     model, usable = _model(settings, corpus)
     batches = batches_by_length(usable, settings.train.batch_size, random.Random(0))
     trainer = Trainer(model, usable, 0, scratch / "checkpoints")
-    per_token = (
-        _flops_a_token(model, random.Random(0).sample(usable, min(32, len(usable)))) if in_gflop else 0
-    )
+    per_token = _flops_a_token(model, random.Random(0).sample(usable, 12)) if in_gflop else 0
 
     def work(where: Sequence[float]) -> list[None]:
         for batch in (chosen := _evenly(batches, where)):
@@ -80,12 +78,15 @@ def ours(settings: Any, corpus: Path, scratch: Path, *, in_gflop: bool = False) 
 
 
 def _flops_a_token(model: Any, sample: list[Any]) -> float:
-    """Count the products of forward and backward passes over single examples, which have no padding."""
-    with FlopCounterMode(display=False) as counter:
-        for example in sample:
-            sum(model([example]).values()).backward()
-    model.zero_grad()
-    return counter.get_total_flops() / len(_tokens([sample]))
+    """Count the products that a second copy of an example adds: no padding, and no cost of the batch."""
+
+    def flops(batch: list[Any]) -> int:
+        with FlopCounterMode(display=False) as counter:
+            sum(model(batch).values()).backward()
+        model.zero_grad()
+        return counter.get_total_flops()
+
+    return sum(flops([example] * 2) - flops([example]) for example in sample) / len(_tokens([sample]))
 
 
 def matrix_products(device: str) -> Work:
