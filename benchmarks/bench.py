@@ -53,7 +53,9 @@ class Bench:
             ("seq2seq", 10, long, 8, (5, 1.5)),
         ):
             common = (self._models / name, self._device, beam)
-            sizes = (1, 2, 4, 8, 16, 32)
+            count *= 4 if self._device == "cuda" else 1
+            tuning = count // 2 if name == "causal" and self._device == "cpu" else count
+            sizes = [size for size in (1, 2, 4, 8, 16, 32) if size < 2 * tuning]
             converted = partial(decoding.ctranslate2_search, self._scratch)
             peers = [
                 Contender(
@@ -61,16 +63,18 @@ class Bench:
                 ),
                 Contender(CTRANSLATE2, partial(decoding.peer, converted, *common), sizes, targets[1]),
             ]
-            tuning = count // (3 if name == "causal" else 1)
             if self._options.gpu:
-                count = tuning = 4 * count
                 peers = [Contender(GENERATE, peers[0].prepare, sizes, 3)]
             yield Contest(
                 f"{name}, beam {beam}, {corpus.name}",
                 "graph",
                 self._to_decode(name, self._rows(corpus, "dev", tuning)),
                 self._to_decode(name, self._rows(corpus, "test", count)),
-                [Contender(US, partial(decoding.ours, *common, 1)), *peers],
+                [
+                    Contender(US, partial(decoding.ours, *common, 1)),
+                    *peers,
+                    Contender(f"{US}, all {beam} sentences", partial(decoding.ours, *common, beam)),
+                ],
                 compares=not self._options.gpu,
             )
 
@@ -78,7 +82,8 @@ class Bench:
         if not self._options.gpu:
             return [(decode(row["graph"]), None) for row in rows]
         tokenizer = AutoTokenizer.from_pretrained(self._models / model)
-        return [(decode(row["graph"]), len(tokenizer.encode(row["sentence"]))) for row in rows]
+        fitting = (row for row in rows if len(tokenizer.encode(row["penman"] + row["sentence"])) < 900)
+        return [(decode(row["graph"]), len(tokenizer.encode(row["sentence"]))) for row in fitting]
 
     def rescoring(self) -> Iterator[Contest]:
         corpus, common = self._options.short, (self._models / "parser", self._device)
@@ -106,7 +111,9 @@ class Bench:
             Contender(US, partial(smatch_pairs.command, self._scratch, True)),
             Contender("smatch.py", partial(smatch_pairs.command, self._scratch, False), target=15),
         ]
-        yield Contest(f"Smatch, {len(many)} such pairs", "command", *files, commands, compares=False)
+        yield Contest(
+            f"Smatch, {len(many)} such pairs", "command", *files, commands, compares=False, in_process=False
+        )
 
         everyone = [ours, package(target=1), Contender("a plain ILP", smatch_pairs.integer_program, target=1)]
         pairs = smatch_pairs.perturbed(self._graphs(short, "test", 143), rng)
@@ -116,7 +123,7 @@ class Bench:
         yield Contest(f"Smatch, {long.name}, unrelated", "pair", pairs, pairs, everyone)
 
     def training(self) -> Iterator[Contest]:
-        gpu, steps = self._options.gpu, 2 if self._options.quick else 40 if self._device == "cuda" else 8
+        gpu, steps = self._options.gpu, 2 if self._options.quick else 160 if self._device == "cuda" else 8
         common = (training.gpt_too(self._models / "causal", self._device), self._train, self._scratch)
         contenders = [Contender(US, partial(training.ours, *common))]
         for name, grouped, target in (
@@ -160,7 +167,7 @@ def table_rows(contest: Contest, results: list[Result]) -> Iterator[list[str]]:
             f"{ratio:.2f}" if is_peer else "",
             "" if target is None else f"{target:g}" + ("" if ratio >= target else ", missed"),
             f"{agreeing}/{len(ours.outputs)}" if is_peer and contest.compares else "",
-            f"{result.peak_bytes / 1e9:.1f}",
+            f"{result.peak_bytes / 1e9:.1f}" if contest.in_process else "",
         ]
 
 

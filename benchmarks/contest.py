@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -28,7 +28,7 @@ class Contender:
     prepare: Callable[..., Work]
     """Loads what the work needs. It is called with the batch size, if there is a choice of them."""
     batch_sizes: Sequence[int] = ()
-    """In rising order. They are tried on the dev inputs until one is no faster than the last."""
+    """In rising order. They are tried on the dev inputs until two in a row bring no gain."""
     target: float | None = None
     """How many times as fast as this peer we aim to be."""
 
@@ -43,6 +43,8 @@ class Contest:
     """Ours comes first."""
     compares: bool = True
     """Whether the outputs should agree."""
+    in_process: bool = True
+    """Whether the work is done in the process whose memory is measured."""
 
 
 @dataclass
@@ -64,7 +66,7 @@ def hold(contest: Contest, rounds: int, *, tune: bool) -> list[Result]:
         entrants = []
         for contender in contest.contenders:
             size = (
-                _best_batch_size(contender, contest.dev) if tune else next(iter(contender.batch_sizes), None)
+                _best_batch_size(contender, contest.dev) if tune else min(contender.batch_sizes, default=None)
             )
             process = stack.enter_context(_process())
             process.submit(_prepare, contender, size, contest.dev[:1]).result()
@@ -80,14 +82,14 @@ def hold(contest: Contest, rounds: int, *, tune: bool) -> list[Result]:
 def _best_batch_size(contender: Contender, inputs: Any) -> int | None:
     if not contender.batch_sizes:
         return None
-    best, least = None, float("inf")
-    with _process() as process:
+    times: dict[int, float] = {}
+    with _process() as process, suppress(torch.OutOfMemoryError):
         for size in contender.batch_sizes:
-            process.submit(_prepare, contender, size, inputs[:1] if best is None else None).result()
-            if (seconds := process.submit(_run, inputs).result()[0]) >= least:
+            process.submit(_prepare, contender, size, inputs[:1]).result()
+            times[size] = process.submit(_run, inputs).result()[0]
+            if min(times, key=times.__getitem__) not in list(times)[-2:]:
                 break
-            best, least = size, seconds
-    return best
+    return min(times, key=times.__getitem__)
 
 
 def _process() -> ProcessPoolExecutor:

@@ -30,11 +30,12 @@ Row = tuple[Tree, int | None]
 
 def ours(folder: Path, device: str, beam: int, n_best: int) -> Work:
     model = load_for_decoding(folder, read_manifest(folder), device)
-    settings, room = DecodeSettings(beam=beam, trim_repeats=False), model.room
+    settings = DecodeSettings(beam=beam, trim_repeats=False)
 
     def work(rows: Sequence[Row]) -> list[str]:
         forced = {len(source): length for source, length in _encoded(model, rows) if length}
-        model.room = lambda size: forced.get(size) or room(size)
+        if forced:
+            model.room, model.fits = forced.__getitem__, forced.__contains__
         found = generate(model, [graph for graph, _ in rows], settings, n_best)
         return [generation.hypotheses[0].text for generation in found]
 
@@ -67,9 +68,8 @@ def _in_batches(model: Any, search: Search, inputs: list[tuple[Any, int | None]]
     for batch in batched(sorted(range(len(inputs)), key=lambda index: len(inputs[index][0])), size):
         sources, forced = zip(*(inputs[index] for index in batch), strict=True)
         longest = len(sources[-1])
-        limit = (
-            max(forced) if all(forced) else min(2 * model.expected_length(longest) + 20, model.room(longest))
-        )
+        wanted = max(forced) if all(forced) else 2 * model.expected_length(longest) + 20
+        limit = min(wanted, model.room(longest))
         for index, source, tokens in zip(batch, sources, search(list(sources), limit), strict=True):
             ended = [*tokens, model.end].index(model.end)
             texts[index] = model.decode_target(tokens[:ended], source)

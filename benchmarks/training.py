@@ -25,7 +25,7 @@ from benchmarks.contest import Work
 
 BATCH = 8
 GIGA = 10**9
-_PRODUCT = (1024, 768, 3072)
+_PRODUCTS = {"cpu": (1024, 768, 3072), "cuda": (8192, 8192, 8192)}
 
 
 def gpt_too(backbone: Path, device: str) -> CausalSettings:
@@ -91,13 +91,13 @@ def _flops_a_token(model: Any, sample: list[Any]) -> float:
 
 def matrix_products(device: str) -> Work:
     """The rate of the back end that training uses, on one large product."""
-    rows, width, outputs = _PRODUCT
+    rows, width, outputs = _PRODUCTS[device]
     options = {"device": device, "dtype": torch.bfloat16 if device == "cuda" else torch.float32}
     inputs, weight = torch.randn(rows, width, **options), torch.randn(outputs, width, **options)
     linear = onednn.linear if device == "cpu" and onednn.is_faster() else torch.nn.functional.linear
 
     def work(where: Sequence[float]) -> list[None]:
-        for _ in range(count := 20 * len(where)):
+        for _ in range(count := 100):
             linear(inputs, weight)
         return [None] * round(2 * rows * width * outputs * count / GIGA)
 

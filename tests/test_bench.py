@@ -31,7 +31,9 @@ def test_the_peers_give_our_sentences_parses_and_scores(trained, tmp_path):
 
 def test_the_gpu_mode_needs_no_network_and_no_trained_model(monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    peers = [row["Contender"] for row in table("--gpu") if row["Ratio"]]
+    peers = [
+        row["Contender"] for row in table("--gpu") if row["Ratio"] and "amr2text" not in row["Contender"]
+    ]
     assert (
         peers == ["transformers.generate"] * 4 + ["Trainer", "Trainer, by length"] + ["one large product"] * 2
     )
