@@ -6,10 +6,10 @@ rule fetch:
         RULES.marker("fetch"),
     log:
         RULES.log("fetch"),
+    priority: 1
     localrule: True
     conda:
         RULES.environment
-    priority: 1
     resources:
         mem_mb=2000,
     shell:
