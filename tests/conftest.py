@@ -1,5 +1,6 @@
 import functools
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import settings
 from amr2text.process import quiet_libraries
 
 quiet_libraries()
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs start out ignoring it
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
