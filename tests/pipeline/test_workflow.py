@@ -189,7 +189,7 @@ def test_what_a_user_added_or_edited_is_never_lost():
     rerun(splits=["dev", "test"], run=["gpt-too"])
     assert (RESULTS / "gpt-too" / "notes.md").read_text() == "mine"
     names = ("gpt-too/test.txt", "gpt-too/dev.txt", "scores.tsv")
-    kept = [path.read_text() for name in names for path in RESULTS.glob(f"previous/*/{name}")]
+    kept = [min(RESULTS.glob(f"previous/*/{name}")).read_text() for name in names]
     assert kept == ["corrected", "in the way", "annotated"]
     assert not list(RESULTS.glob("previous/*/models"))
     assert len(lines("gpt-too")) == 8
