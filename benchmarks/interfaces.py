@@ -17,7 +17,7 @@ from pathlib import Path
 from amr2text.corpus.examples import examples
 from amr2text.corpus.sources import Source
 
-SIZES = (1, 400, 4000)
+SIZES = (1, 300, 3000)
 FAMILIES = ("causal", "seq2seq", "graph")
 ROOT, BIN = Path(__file__).parents[1], Path(sys.executable).parent
 _API = """
