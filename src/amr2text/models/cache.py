@@ -52,6 +52,12 @@ class InPlaceLayer(DynamicLayer):  # type: ignore[misc]
         self._buffer[:, :, :, start:end] = self._buffer[:, rows, :, places].permute(2, 0, 3, 1, 4)
         self.keys, self.values = self._buffer[:, :, :, :end]
 
+    def copy_tokens(self, sources: Tensor, rows: Tensor, places: Tensor, count: int) -> None:
+        """Give each row the token that its source has at that place. Then keep the first `count` rows."""
+        self._buffer[:, rows, :, places] = self._buffer[:, sources, :, places]
+        self._buffer = self._buffer[:, :count]
+        self.keys, self.values = self._buffer[:, :, :, : self.get_seq_length()]
+
     def batch_select_indices(self, indices: Tensor) -> None:
         """Keep these rows, copying only those that change place."""
         end = self.get_seq_length()

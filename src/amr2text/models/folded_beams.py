@@ -30,14 +30,26 @@ class FoldedBeamDecoder:
         self._encoding = torch.cat(parts)  # [B, S, D]
         self._mask = attention_mask[:, None, None] > 0  # [B, 1, 1, S]
         self._rows = torch.arange(len(input_ids), device=input_ids.device)[:, None]  # [B, K], in the cache
+        self._writers = self._rows.expand(-1, len(opening))  # [B * K, T] the row that computed each token
 
     def start(self) -> Tensor:
         return self._run(self._rows.new_tensor(self._opening).repeat(len(self._rows), 1))[:, -1:]
 
     def step(self, tokens: Tensor, parents: Tensor) -> Tensor:
-        self._cache.self_attention_cache.batch_select_indices(self._rows.gather(1, parents).flatten())
+        self._inherit(self._rows.gather(1, parents).flatten())
         self._rows = torch.arange(tokens.numel(), device=tokens.device).view(tokens.shape)
+        self._writers = torch.cat([self._writers, self._rows.view(-1, 1)], dim=1)
         return self._run(tokens.reshape(-1, 1)).view(*tokens.shape, -1)
+
+    def _inherit(self, sources: Tensor) -> None:
+        """Make each row a copy of its source. Beams share most of their past, and that is not copied."""
+        cache, before, self._writers = self._cache.self_attention_cache, self._writers, self._writers[sources]
+        if len(sources) > len(before):
+            cache.batch_select_indices(sources)
+            return
+        rows, places = (self._writers != before[: len(sources)]).nonzero(as_tuple=True)
+        for layer in cache.layers:
+            layer.copy_tokens(sources[rows], rows, places, len(sources))
 
     def keep(self, inputs: Tensor) -> None:
         self._cache.cross_attention_cache.batch_select_indices(inputs)
