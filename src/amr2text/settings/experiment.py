@@ -8,10 +8,10 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from amr2text.settings.base import Settings, UserPath
+from amr2text.settings.corpora import MoreData
 from amr2text.settings.corpus import Corpus
-from amr2text.settings.decoding import DecodeSettings
 from amr2text.settings.families import AnyModel
-from amr2text.settings.rescoring import RescoreSettings
+from amr2text.settings.systems import Fault, SystemSettings, wrong_links
 
 _RESERVED = {"models", "training", "previous", "scores.tsv", "corpus.json", "run.json"}
 
@@ -29,17 +29,6 @@ def _downloads() -> Path | None:
 Name = Annotated[str, AfterValidator(_folder_name)]
 
 
-class SystemSettings(Settings):
-    """A model, a way to decode, and perhaps a way to rescore."""
-
-    model: str
-    """The name of one of the config's models."""
-    decode: DecodeSettings = DecodeSettings()
-    """How candidates are found."""
-    rescore: RescoreSettings | None = None
-    """How one is chosen. By default, the model's best."""
-
-
 class Experiment(Settings):
     experiment: Name
     """The folder under `results` that gets the outputs."""
@@ -49,6 +38,8 @@ class Experiment(Settings):
     """A folder that already holds the corpus's download. By default, $AMR2TEXT_DOWNLOADS."""
     skip_invalid: bool = False
     """Count bad graphs and go on without them, instead of stopping."""
+    corpora: dict[Name, MoreData] = Field(default_factory=dict)
+    """More data that models can mix into their training, by name."""
     models: dict[Name, AnyModel] = Field(min_length=1)
     """What is trained, by name."""
     systems: dict[Name, SystemSettings] = Field(min_length=1)
@@ -71,7 +62,7 @@ class Experiment(Settings):
         """The systems to build."""
         return {name: self.systems[name] for name in self.run or self.systems}
 
-    def wrong_names(self) -> Iterator[tuple[tuple[str, ...], str]]:
+    def wrong_names(self) -> Iterator[Fault]:
         """Give the place and the fault of every name that does not lead to the right thing."""
         for name in self.run or ():
             if name not in self.systems:
@@ -81,24 +72,7 @@ class Experiment(Settings):
             for name in names:  # on macOS, the two would share a folder
                 if (other := first.setdefault(name.lower(), name)) != name:
                     yield (section, name), f"it differs from {other!r} only in case. Choose another name"
-        for name, system in self.systems.items():
+        for name in self.systems:
             if name.lower() in _RESERVED:
                 yield ("systems", name), "the results folder uses this name itself. Choose another"
-            if fault := self._wrong_model(system.model, "generate"):
-                yield ("systems", name, "model"), fault
-            if system.rescore and system.decode.width == 1:
-                yield (
-                    ("systems", name, "rescore"),
-                    "one candidate leaves no choice. Raise `beam` or `samples`",
-                )
-            parser = system.rescore and system.rescore.parser
-            if isinstance(parser, str) and (fault := self._wrong_model(parser, "parse")):
-                yield ("systems", name, "rescore", "parser"), fault
-
-    def _wrong_model(self, name: str, task: str) -> str | None:
-        right = [other for other, model in self.models.items() if model.task == task]
-        if name in right:
-            return None
-        fault = f"{name!r} has another task" if name in self.models else f"there is no model {name!r}"
-        remedy = f"Choose from: {', '.join(right)}" if right else f"Add a model with `task: {task}`"
-        return f"{fault}. {remedy}"
+        yield from wrong_links(self.corpora, self.models, self.systems)

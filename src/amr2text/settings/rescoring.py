@@ -58,20 +58,23 @@ def _kind(parser: Any) -> str | None:
     return next((key for key in ("folder", "amrlib", "command") if key in keys), None)
 
 
+AnyParser = Annotated[
+    Annotated[str, Tag("name")]
+    | Annotated[FolderParser, Tag("folder")]
+    | Annotated[AmrlibParser, Tag("amrlib")]
+    | Annotated[CommandParser, Tag("command")],
+    Discriminator(
+        _kind,
+        custom_error_type="parser",
+        custom_error_message="Give a model's name, {folder: PATH}, {amrlib: PATH} or {command: [...]}",
+    ),
+]
+
+
 class RescoreSettings(Settings):
     """Cycle rescoring: keep the candidate whose parse is closest to the input graph."""
 
-    parser: Annotated[
-        Annotated[str, Tag("name")]
-        | Annotated[FolderParser, Tag("folder")]
-        | Annotated[AmrlibParser, Tag("amrlib")]
-        | Annotated[CommandParser, Tag("command")],
-        Discriminator(
-            _kind,
-            custom_error_type="parser",
-            custom_error_message="Give a model's name, {folder: PATH}, {amrlib: PATH} or {command: [...]}",
-        ),
-    ]
+    parser: AnyParser
     """A model of this config with `task: parse`, or a parser from outside."""
 
     smatch: SmatchMethod = "exact"

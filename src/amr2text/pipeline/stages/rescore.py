@@ -7,18 +7,16 @@ from amr2text.amr.linearise import encode
 from amr2text.amr.reader import decode
 from amr2text.corpus.shards import read_shards
 from amr2text.pipeline.kbest import RESCORED, Candidate, read_kbest, write_kbest
+from amr2text.pipeline.parsers import parser_of
 from amr2text.pipeline.spec import Spec
 from amr2text.rescoring.cycle import choose, rescore
-from amr2text.rescoring.parsers import Parser, open_parser
-from amr2text.settings.rescoring import FolderParser, RescoreSettings, SmatchMethod
+from amr2text.rescoring.parsers import Parser
+from amr2text.settings.rescoring import RescoreSettings, SmatchMethod
 
 
 def run(spec: Spec) -> dict[str, Any]:
     settings = RescoreSettings.model_validate(spec.arguments["rescore"])
-    named = settings.parser
-    parser = open_parser(
-        FolderParser(folder=spec.inputs["parser"] / "model") if isinstance(named, str) else named
-    )
+    parser = parser_of(spec, settings.parser)
     graphs = (row["graph"] for row in read_shards(spec.inputs["shards"], ["graph"], spec.arguments["span"]))
     pairs = zip(graphs, read_kbest(spec.inputs["candidates"]), strict=True)
     write_kbest(spec, RESCORED, pairs, partial(_rescored, parser, settings.smatch))
