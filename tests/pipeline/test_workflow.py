@@ -177,7 +177,8 @@ def test_a_new_beam_size_retrains_nothing_and_going_back_costs_nothing():
 def test_a_second_seed_trains_once_more_and_renames_the_outputs():
     assert rerun(models={"gpt2": {"seeds": [42, 7]}}, run=["gpt-too"]) == ["train", "generate", "evaluate"]
     folders = {str(path.parent.relative_to(RESULTS)) for path in RESULTS.glob("*/**/*") if path.is_file()}
-    assert folders == {"gpt-too@42", "gpt-too@7", "models/gpt2@42", "models/gpt2@7", "training"}
+    models = {"models/gpt2@42", "models/gpt2@7"}
+    assert folders == {"gpt-too@42", "gpt-too@7", *models, "training", "references"}
     assert set(pd.read_csv(RESULTS / "scores.tsv", sep="\t").seed) == {42, 7}
 
 

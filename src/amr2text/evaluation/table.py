@@ -14,7 +14,7 @@ SHOWN = {"bleu": "BLEU", "chrf++": "chrF++"}
 
 class Row(NamedTuple):
     system: str
-    seed: int
+    seed: int | None
     split: str
     metric: str
     value: float

@@ -4,8 +4,11 @@ import logging
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 from filelock import FileLock
 
+from amr2text.corpus.shards import read_shards
 from amr2text.evaluation.table import Row, print_scores, scores_tsv
 from amr2text.pipeline.claims import note_published
 from amr2text.pipeline.kbest import FILE
@@ -68,11 +71,16 @@ def _publish(spec: Spec, results: Path) -> tuple[list[Row], list[str]]:
         if (scored := outcomes.get(label := f"evaluate/{folder}.{split}")) is None:
             notes.append(f"{folder}, {split}: not finished.")
             continue
-        files[f"{folder}/{split}.parquet"] = folders[label] / FILE
-        files[f"{folder}/{split}.txt"] = folders[label] / "sentences.txt"
+        if output.get("kind") != "references":
+            files[f"{folder}/{split}.parquet"] = folders[label] / FILE
+            files[f"{folder}/{split}.txt"] = folders[label] / "sentences.txt"
+            notes += notes_on_output(f"{folder}, {split}", scored)
         rows += [Row(output["system"], output["seed"], split, **score) for score in scored["scores"]]
-        past_window.setdefault(output["model"], {})[split] = len(scored["shortened"])
-        notes += notes_on_output(f"{folder}, {split}", scored)
+        if output["model"]:
+            past_window.setdefault(output["model"], {})[split] = len(scored["shortened"])
+    for split in dict.fromkeys(output["split"] for output in spec.arguments["outputs"]):
+        if (label := f"shard/{split}") in outcomes:
+            files[f"references/{split}.parquet"] = _references(folders[label])
     if rows:
         files["scores.tsv"] = scores_tsv(rows).encode()
     if _SUMMARY in outcomes:
@@ -81,3 +89,10 @@ def _publish(spec: Spec, results: Path) -> tuple[list[Row], list[str]]:
     run = {"key": spec.key, "complete": len(records) == len(folders), "notes": notes, "jobs": records}
     replace(results, files, run | {"planned": spec.arguments["planned"]})
     return rows, notes
+
+
+def _references(shards: Path) -> bytes:
+    schema = pa.schema(dict.fromkeys(("id", "graph", "sentence"), pa.string()))
+    table = pa.Table.from_pylist(list(read_shards(shards, schema.names)), schema)
+    pq.write_table(table, file := pa.BufferOutputStream())
+    return bytes(file.getvalue())
