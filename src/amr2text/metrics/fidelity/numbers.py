@@ -1,0 +1,72 @@
+"""Missing and invented numbers, compared by value."""
+
+import re
+from collections.abc import Iterable
+
+from amr2text.metrics.fidelity.flag import Flag
+from amr2text.metrics.fidelity.graph import Graph, Node
+from amr2text.metrics.fidelity.numerals import Numeral, numerals, rounded
+from amr2text.metrics.fidelity.words import Words
+
+_NUMBER = re.compile(r"[-+]?(?P<value>[0-9]*\.?[0-9]+(?:[eE][-+][0-9]+)?)(?:/(?P<under>[1-9][0-9]*))?")
+_GROUPING = re.compile(r"(?<=[0-9]),(?=[0-9]{3})")
+
+
+def is_number(constant: str) -> bool:
+    return _NUMBER.fullmatch(_GROUPING.sub("", constant)) is not None
+
+
+class Numbers:
+    def __init__(self, graph: Graph, also: Iterable[float]) -> None:
+        self.graph = graph
+        self.required: dict[str, set[float]] = {}
+        """Each number as the graph writes it, with the values that would say it."""
+        self.known = set(also)
+        for node in graph.nodes:
+            if not node.lemma.isalpha():
+                self.known |= {numeral.value for numeral in numerals(Words(node.lemma))}
+            for role, constant in node.constants:
+                if node.concept not in ("name", "date-entity") and role != ":wiki":
+                    self._add(node, role, constant)
+
+    def _add(self, node: Node, role: str, constant: str) -> None:
+        if not (number := _NUMBER.fullmatch(_GROUPING.sub("", constant))):
+            if role == ":li":
+                self.known |= {numeral.value for numeral in numerals(Words(constant))}
+            return
+        value = rounded(float(number["value"]))
+        self.known.add(value)
+        values = {value}
+        if number["under"]:
+            values = {float(number["under"]), rounded(value / float(number["under"]))}
+            self.known |= values
+        if number["under"] or not _may_go_unsaid(node, role, constant):
+            self.required[constant] = values
+
+    def check(self, words: Words, said: list[Numeral]) -> list[Flag]:
+        heard: set[float] = set()
+        invented = []
+        for numeral in said:
+            fitting = [reading for reading in numeral.readings() if self.known.issuperset(reading)]
+            heard.update(*fitting)
+            if not fitting and numeral.is_sure and not self._is_accounted_for(numeral, words):
+                invented.append(words.text(numeral.first, numeral.stop))
+        missing = [constant for constant, values in self.required.items() if values.isdisjoint(heard)]
+        return [Flag("missing number", constant) for constant in missing] + [
+            Flag("invented number", text) for text in dict.fromkeys(invented)
+        ]
+
+    def _is_accounted_for(self, numeral: Numeral, words: Words) -> bool:
+        """By a name, by a concept such as `third`, or as the power of a unit in "mg kg−1"."""
+        word = words[numeral.first]
+        if word == "1" and words.gaps[numeral.first].strip() == "−":
+            return True
+        is_concept = not word.isdigit() and word.removesuffix("s") in self.graph.words
+        return is_concept or all(map(words.is_claimed, range(numeral.first, numeral.stop)))
+
+
+def _may_go_unsaid(node: Node, role: str, constant: str) -> bool:
+    """AMR counts 1 for "a year" and "daily", and -1 for "last". A list's numbers are no part of its text."""
+    if role == ":li" or (node.concept == "ordinal-entity" and constant.startswith("-")):
+        return True
+    return constant == "1" and role not in (":value", ":mod")
