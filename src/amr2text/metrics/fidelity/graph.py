@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from penman import Tree
 
@@ -19,7 +20,7 @@ class Node:
     children: list[tuple[str, "Node"]] = field(default_factory=list)
     parent: "Node | None" = field(default=None, repr=False)
 
-    @property
+    @cached_property
     def lemma(self) -> str:
         return _SENSE.sub("", self.concept).strip('"').lower()
 
@@ -37,14 +38,14 @@ class Graph:
                 elif role != "/" and target not in nodes:
                     node.constants.append((role, str(target).strip('"')))
         self.nodes = list(nodes.values())
-        self.lemmas = frozenset(node.lemma for node in self.nodes)
         constants = (value for node in self.nodes for _, value in node.constants)
-        self.words = frozenset(runs(" ".join([*self.lemmas, *constants])))
+        self.words = frozenset(runs(" ".join([*(node.lemma for node in self.nodes), *constants])))
+        self._starts = self.words | {word[:length] for word in self.words for length in (3, 4)}  # "Fig."
         self._stems = frozenset(stem(word) for word in self.words if len(word) > 2)
 
     def has(self, word: str) -> bool:
         """Whether some concept or constant looks like a form of this lower-cased word."""
-        return word in self.words or any(word[:length] in self._stems for length in range(3, _STEM + 1))
+        return word in self._starts or any(word[:length] in self._stems for length in range(3, _STEM + 1))
 
 
 def stem(lemma: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from amr2text.metrics.fidelity.flag import Flag
 from amr2text.metrics.fidelity.graph import Graph, Node
 from amr2text.metrics.fidelity.numerals import Numeral, numerals, rounded
-from amr2text.metrics.fidelity.words import Words
+from amr2text.metrics.fidelity.words import Words, runs
 
 _NUMBER = re.compile(r"[-+]?(?P<value>[0-9]*\.?[0-9]+(?:[eE][-+][0-9]+)?)(?:/(?P<under>[1-9][0-9]*))?")
 _GROUPING = re.compile(r"(?<=[0-9]),(?=[0-9]{3})")
@@ -22,11 +22,14 @@ class Numbers:
         self.required: dict[str, set[float]] = {}
         """Each number as the graph writes it, with the values that would say it."""
         self.known = set(also)
+        self.listed = {sum(role.startswith(":op") for role, _ in node.children) for node in graph.nodes}
         for node in graph.nodes:
             if not node.lemma.isalpha():
                 self.known |= {numeral.value for numeral in numerals(Words(node.lemma))}
             for role, constant in node.constants:
-                if node.concept not in ("name", "date-entity") and role != ":wiki":
+                if node.concept == "name":  # "IL-2" may be spelled out as "interleukin 2"
+                    self.known |= {float(run) for run in runs(constant) if run.isdigit()}
+                elif node.concept != "date-entity" and role != ":wiki":
                     self._add(node, role, constant)
 
     def _add(self, node: Node, role: str, constant: str) -> None:
@@ -57,12 +60,15 @@ class Numbers:
         ]
 
     def _is_accounted_for(self, numeral: Numeral, words: Words) -> bool:
-        """By a name, by a concept such as `third`, or as the power of a unit in "mg kg−1"."""
+        """By a name, by a concept such as `third`, as a count of known things, or as the power in "kg−1"."""
         word = words[numeral.first]
         if word == "1" and words.gaps[numeral.first].strip() == "−":
             return True
-        is_concept = not word.isdigit() and word.removesuffix("s") in self.graph.words
-        return is_concept or all(map(words.is_claimed, range(numeral.first, numeral.stop)))
+        if not word.isdigit():
+            refers_back = numeral.value < 10 and words[numeral.first - 1] in ("the", "these", "those", "all")
+            if refers_back or numeral.value in self.listed or word.removesuffix("s") in self.graph.words:
+                return True
+        return all(map(words.is_claimed, range(numeral.first, numeral.stop)))
 
 
 def _may_go_unsaid(node: Node, role: str, constant: str) -> bool:

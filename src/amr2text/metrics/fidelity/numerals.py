@@ -24,8 +24,12 @@ _PLURALS = {re.sub("y$", "ie", word) + "s": word for word in [*_CARDINALS, *_SCA
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "mln": 10**6, "mil": 10**6, "b": 10**9, "bn": 10**9}
 _HINTS: dict[str, tuple[float, ...]] = {
     **dict.fromkeys(("twice", "double", "doubled", "doubles", "both", "couple", "pair", "other"), (2,)),
-    **dict.fromkeys(("dual", "twin", "duplicate", "secondly", "square", "squared", "twofold"), (2,)),
-    **dict.fromkeys(("thrice", "triple", "tripled", "triplicate", "thirdly", "cube", "cubed", "trio"), (3,)),
+    **dict.fromkeys(
+        ("di", "bi", "dual", "twin", "duplicate", "secondly", "square", "squared", "twofold"), (2,)
+    ),
+    **dict.fromkeys(
+        ("tri", "thrice", "triple", "tripled", "triplicate", "thirdly", "cube", "cubed", "trio"), (3,)
+    ),
     **dict.fromkeys(("once", "single", "firstly", "initial", "initially", "primary"), (1,)),
     **dict.fromkeys(("half", "halved", "halves"), (0.5, 2, 50)),
     **dict.fromkeys(("quarter", "quarters", "quarterly"), (0.25, 4)),
@@ -68,7 +72,7 @@ def rounded(value: float) -> float:
 def numerals(words: Words) -> list[Numeral]:
     """Give the sentence's numbers in order.
 
-    >>> [numeral.value for numeral in numerals(Words("2.5 million, twenty-first, 1,200 and a hundred and six"))]
+    >>> [each.value for each in numerals(Words("2.5 million, twenty-first, 1,200 and a hundred and six"))]
     [2500000.0, 21.0, 1200.0, 106.0]
     """
     found: list[Numeral] = []
@@ -101,7 +105,7 @@ def _in_digits(words: Words, first: int) -> Numeral:
     while len(words[first]) <= 3 and _follows(words, stop, ",") and len(words[stop]) == 3:
         stop += 1
     digits = "".join(words.lower[first:stop])[:_LONGEST]
-    if _follows(words, stop, "."):
+    if _follows(words, stop, ".") or _is_cut_decimal(words, stop):
         digits, stop = f"{digits}.{words[stop]}", stop + 1
     value = float(digits)
     others = [tuple(float(word[:_LONGEST]) for word in words.lower[first:stop])] if "." not in digits else []
@@ -120,6 +124,11 @@ def _in_digits(words: Words, first: int) -> Numeral:
 
 def _follows(words: Words, index: int, mark: str) -> bool:
     return words[index].isdigit() and words.gaps[index] == mark
+
+
+def _is_cut_decimal(words: Words, index: int) -> bool:
+    """JAMR's tokeniser writes "2.5m" as "2. 5m"."""
+    return _follows(words, index, ". ") and bool(words[index + 1]) and not words.gaps[index + 1]
 
 
 def _in_words(words: Words, first: int) -> Numeral:
@@ -181,7 +190,7 @@ def _relate(left: Numeral, right: Numeral, words: Words) -> None:
         unit = _SCALES.get(words[left.stop - 1]) or _SCALES.get(words[right.stop], 1)
         together += [left.value + 0.5, left.value + unit / 2, (left.value + 0.5) * unit]
     if not between and scale > 1 and not left.is_sure:
-        together += [value for (value,) in left.readings()[1:] if value % 1 == 0 and value > scale]
+        together += [value for (value,) in left.others if value > scale]  # one and a half million
         together.append(left.value * right.value)  # half a million
     if not between and (last in _ORDINALS or last == "quarter" or "/" in words.gaps[right.first]):
         together.append(left.value / (4 if last == "quarter" else right.value or 1))  # two thirds

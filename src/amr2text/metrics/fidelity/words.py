@@ -93,7 +93,8 @@ class Words:
 
 
 def _split(text: str) -> list[str]:
-    return _RUN.split(_NOT.sub(r"\1 not", unicodedata.normalize("NFKC", text)))
+    """Gaps and runs in turn. JAMR's tokeniser writes β as ß."""
+    return _RUN.split(_NOT.sub(r"\1 not", unicodedata.normalize("NFKC", text).replace("ß", "β")))
 
 
 def _folded(run: str) -> str:
