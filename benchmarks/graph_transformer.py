@@ -51,8 +51,8 @@ def main(path: Path, scratch: Path) -> None:
         f"{sum(p.numel() for p in model.parameters()) / 1e6:.0f}M parameters, {model.vocabulary.size} words"
     )
 
-    usable = encode_examples(model, rows)[0]
-    trainer = Trainer(model, usable, 0, scratch)
+    usable = encode_examples(model, rows)
+    trainer = Trainer(model, lambda _: usable, 0, scratch)
     first, *timed = batches_by_length(usable, settings.train.batch_size, rng)[: STEPS + 1]
     trainer.step(first[:2])
     started = time.perf_counter()

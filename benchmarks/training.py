@@ -44,7 +44,7 @@ def graph_transformer(device: str, **sizes: int) -> GraphSettings:
 def _model(settings: Any, corpus: Path) -> tuple[Any, list[Any]]:
     rows = list(examples(Source(split="train", files=[corpus])))
     model = family(settings.family).create(settings, (pair_of(settings, row) for row in rows))
-    return model.train(), encode_examples(model, rows)[0]
+    return model.train(), encode_examples(model, rows)
 
 
 def _evenly(batches: Sequence[list[Any]], places: Sequence[float]) -> list[list[Any]]:
@@ -64,7 +64,7 @@ def _tokens(batches: Sequence[list[Any]]) -> list[None]:
 def ours(settings: Any, corpus: Path, scratch: Path, *, in_gflop: bool = False) -> Work:
     model, usable = _model(settings, corpus)
     batches = batches_by_length(usable, settings.train.batch_size, random.Random(0))
-    trainer = Trainer(model, usable, 0, scratch / "checkpoints")
+    trainer = Trainer(model, lambda _: usable, 0, scratch / "checkpoints")
     per_token = _flops_a_token(model, random.Random(0).sample(usable, 12)) if in_gflop else 0
 
     def work(where: Sequence[float]) -> list[None]:

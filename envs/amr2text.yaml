@@ -6,9 +6,12 @@ dependencies:
   - pip
   - pip:
       - accelerate==1.16.0
+      - anyascii==0.3.3
       - filelock==4.7.0
       - huggingface_hub==2.9.0
+      - Jinja2==3.1.6
       - numpy==2.4.6
+      - peft==0.22.0
       - Penman==1.3.1
       - pooch==1.9.0
       - pyarrow==27.0.0

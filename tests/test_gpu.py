@@ -70,7 +70,9 @@ def test_gpt2_large_trains_on_full_windows_within_32_gb(tmp_path):
     make_tokenizer().save_pretrained(tmp_path / "gpt2")
     options = {"batch_size": 5, "precision": "float16", "gradient_checkpointing": True}
     batch = [Example("", np.arange(700) % 600, np.arange(300))] * 5
-    trainer = Trainer(untrained(tmp_path / "gpt2", train=options).train(), batch, 0, tmp_path / "scratch")
+    trainer = Trainer(
+        untrained(tmp_path / "gpt2", train=options).train(), lambda _: batch, 0, tmp_path / "scratch"
+    )
     torch.cuda.reset_peak_memory_stats()
     while not trainer.stepper.optimiser.state or trainer.progress.steps < 3:
         trainer.step(batch)

@@ -103,12 +103,13 @@ def settings_for(backbone, **changes):
     if backbone == "graph":
         return GraphSettings(**GRAPH | changes)
     given = {"backbone": str(backbone), "embeddings": "all", "train": TRAIN} | changes
-    if backbone.name in ("gpt2", "llama"):
-        return CausalSettings(family="causal", **given)
-    return Seq2SeqSettings(family="seq2seq", **given)
+    if backbone.name in ("bart", "t5", "mt5"):
+        return Seq2SeqSettings(family="seq2seq", **given)
+    return CausalSettings(family="causal", **given)
 
 
 def untrained(backbone, **changes):
     settings = settings_for(backbone, **changes)
     torch.manual_seed(0)
-    return family(settings.family).create(settings, (pair_of(settings, row) for row in starter_rows("train")))
+    pairs = (pair_of(settings, row, form) for row in starter_rows("train") for form in settings.forms)
+    return family(settings.family).create(settings, pairs)

@@ -1,8 +1,8 @@
 """What `import amr2text` offers."""
 
 import logging
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -16,9 +16,11 @@ from amr2text.decoding.packed import load_for_decoding
 from amr2text.decoding.parser import ModelParser
 from amr2text.errors import UserError
 from amr2text.models.manifest import read_manifest
-from amr2text.rescoring.cycle import Rescored, ranking, rescore
-from amr2text.rescoring.parsers import Parser
+from amr2text.rescoring import mix
+from amr2text.rescoring.parsers import Channel, Parser
+from amr2text.rescoring.tuned import read_tuned
 from amr2text.settings.decoding import DecodeSettings
+from amr2text.settings.rescoring import CYCLE, FROM_PARSER, Weights
 from amr2text.text.markup import clean
 
 Graph = str | penman.Tree | penman.Graph
@@ -40,7 +42,9 @@ class Candidate:
     """How the graph was made to fit the model's window. Empty if it fitted."""
     parse: Parse | None = None
     smatch: float | None = None
-    """F1 of the parse against the graph, from 0 to 1. Both are None without a parser."""
+    """F1 of the parse against the graph, from 0 to 1. Both are None unless the choice used them."""
+    scores: Mapping[str, float] = field(default_factory=dict)
+    """The scores that chose among the candidates, by name, and their weighted `total`."""
 
 
 def load(folder: str | Path, device: str | None = None) -> "LoadedModel":
@@ -54,50 +58,85 @@ class LoadedModel:
     def __init__(self, folder: Path, device: str | None = None) -> None:
         self.folder = folder
         self._manifest = read_manifest(folder)
+        self._tuned = read_tuned(folder)
         self._model = load_for_decoding(folder, self._manifest, device)
 
-    def generate(self, graphs: Iterable[Graph], *, parser: Parser | None = None, **decode: Any) -> list[str]:
-        """Give one sentence a graph. With a parser, it is the candidate whose parse matches best.
+    def generate(
+        self, graphs: Iterable[Graph], *, parser: Parser | None = None, rescore: bool = True, **decode: Any
+    ) -> list[str]:
+        """Give one sentence a graph.
 
-        `decode` takes a system's decoding settings, such as `beam=10` or `top_p=0.9`.
+        A beam is rescored with the weights that were tuned for the model, if it has any. Else a `parser`
+        chooses the candidate whose parse matches best.
+
+        `decode` takes a system's settings, such as `beam=10` or `top_p=0.9`.
         """
-        best = [found[0] for found in self.candidates(graphs, 1, parser=parser, **decode)]
+        best = [found[0] for found in self.candidates(graphs, 1, parser=parser, rescore=rescore, **decode)]
         for number, candidate in enumerate(best, 1):
             for notice in notices(candidate):
                 log.warning("graph %d: %s", number, notice)
         return [candidate.sentence for candidate in best]
 
     def candidates(
-        self, graphs: Iterable[Graph], n_best: int, *, parser: Parser | None = None, **decode: Any
+        self,
+        graphs: Iterable[Graph],
+        n_best: int,
+        *,
+        parser: Parser | None = None,
+        rescore: bool = True,
+        **decode: Any,
     ) -> list[list[Candidate]]:
         """Give up to `n_best` distinct sentences a graph, best first."""
         self._require("generate")
         settings = self._decoding(n_best, decode, rescored=parser is not None)
+        weights, parser = self._rescoring(settings, parser) if rescore else ({}, None)
         trees = [_tree(number, graph) for number, graph in enumerate(_several(graphs, "graphs"), 1)]
         found = [
-            [Candidate(h.text, h.log_prob, h.score, h.finished, each.shortened) for h in each.hypotheses]
-            for each in generate(self._model, trees, settings, None if parser else n_best)
+            [
+                {"sentence": h.text, "log_prob": h.log_prob, "score": h.score, "finished": h.finished}
+                | {"shortened": each.shortened}
+                for h in each.hypotheses
+            ]
+            for each in generate(self._model, trees, settings, None if weights else n_best)
         ]
+        mix.add_scores(trees, found, weights, parser)
+        return [[_candidate(row, weights) for row in mix.ranked(rows, weights)[:n_best]] for rows in found]
+
+    def _rescoring(self, settings: DecodeSettings, parser: Parser | None) -> tuple[Weights, Parser | None]:
+        """Give the weights that are not zero, and the parser that they need."""
+        if self._tuned is None or settings.beam == 1:
+            return CYCLE if parser else {}, parser
+        weights = {name: weight for name, weight in self._tuned.weights.items() if weight}
+        if parser is None and self._manifest.model.does("parse"):
+            return weights, self
         if parser is None:
-            return found
-        results = rescore(trees, [[candidate.sentence for candidate in each] for each in found], parser)
-        return [_rescored(*pair)[:n_best] for pair in zip(found, results, strict=True)]
+            return {name: weight for name, weight in self._tuned.without_parser.items() if weight}, None
+        suits = FROM_PARSER.intersection(self._tuned.weights) and (
+            "channel" not in weights or isinstance(parser, Channel)
+        )
+        return weights if suits else CYCLE, parser
 
     def parse(self, sentences: Iterable[str]) -> list[Parse]:
         """Give one parse a sentence: its status, its `penman.Tree` unless it failed, and the reason."""
         self._require("parse")
         cleaned = [clean(sentence) for sentence in _several(sentences, "sentences")]
-        return ModelParser(self._model, self._manifest.decode).parse(cleaned)
+        return ModelParser(self._model.directions()[-1]).parse(cleaned)
+
+    def log_probs(self, pairs: Sequence[tuple[str, penman.Tree]]) -> list[float | None]:
+        """Give a parser's log p(graph | sentence) for each pair, or None past its window."""
+        self._require("parse")
+        return ModelParser(self._model.directions()[-1]).log_probs(pairs)
 
     def _require(self, task: Literal["generate", "parse"]) -> None:
-        if self._manifest.model.task != task:
+        if not self._manifest.model.does(task):
             raise UserError(
                 f"{self.folder}: this model's task is to {self._manifest.model.task}, not to {task}."
             )
 
     def _decoding(self, n_best: int, given: dict[str, Any], *, rescored: bool) -> DecodeSettings:
         """The folder's defaults with the caller's changes, wide enough for `n_best`."""
-        defaults = self._manifest.decode.model_dump()
+        tuned = self._tuned and self._tuned.decode.beam > 1 and self._tuned.decode
+        defaults = (tuned or self._manifest.decode).model_dump()
         if given.get("top_p") is None:
             defaults["beam"] = max(defaults["beam"], n_best)
         else:
@@ -121,10 +160,11 @@ def notices(candidate: Candidate) -> list[str]:
     ]
 
 
-def _rescored(candidates: list[Candidate], results: list[Rescored]) -> list[Candidate]:
-    return [
-        replace(candidates[i], parse=results[i].parse, smatch=results[i].smatch) for i in ranking(results)
-    ]
+def _candidate(row: mix.Candidate, weights: Weights) -> Candidate:
+    scores = {name: row[name] for name in weights} | {"total": mix.total(row, weights)} if weights else {}
+    return Candidate(
+        **{name: value for name, value in row.items() if name in Candidate.__match_args__}, scores=scores
+    )
 
 
 def _several(items: Iterable[Any], what: str) -> Iterable[Any]:

@@ -6,7 +6,7 @@ from amr2text.training.examples import encode_examples
 
 
 def batch_for(model):
-    return encode_examples(model, starter_rows("train", 5))[0]
+    return encode_examples(model, starter_rows("train", 5))
 
 
 def causal_reference(model, example):

@@ -3,10 +3,11 @@ import shutil
 import sys
 
 import pytest
+from cycle_order import choose
 
 from amr2text.amr.reader import decode
 from amr2text.errors import UserError
-from amr2text.rescoring.cycle import choose, rescore
+from amr2text.rescoring.cycle import rescore
 from amr2text.rescoring.parsers import parser_at
 
 META = {

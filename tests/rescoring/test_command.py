@@ -2,11 +2,12 @@ import fcntl
 import sys
 
 import pytest
+from cycle_order import choose
 
 from amr2text.amr.linearise import encode
 from amr2text.amr.reader import decode
 from amr2text.errors import UserError
-from amr2text.rescoring.cycle import choose, rescore
+from amr2text.rescoring.cycle import rescore
 from amr2text.rescoring.parsers import open_parser
 from amr2text.settings.rescoring import CommandParser
 

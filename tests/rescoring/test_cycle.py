@@ -1,10 +1,11 @@
 import pytest
+from cycle_order import choose, ranking
 
 from amr2text.amr.reader import decode
 from amr2text.amr.restore import restore_penman
 from amr2text.amr.smatch import alignment
 from amr2text.errors import UserError
-from amr2text.rescoring.cycle import choose, ranking, rescore
+from amr2text.rescoring.cycle import rescore
 from amr2text.rescoring.parsers import parser_at
 
 RAIN, DRY = "(r / rain-01)", "(r / rain-01 :polarity -)"

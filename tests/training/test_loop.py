@@ -26,7 +26,7 @@ ROWS = starter_rows("train", 16)
 
 def run(model, tmp_path, scores=None, keep=lambda folder: None):
     scores = iter(scores or [0.0] * model.settings.train.epochs)
-    trainer = Trainer(model, encode_examples(model, ROWS)[0], 1, Path(tempfile.mkdtemp(dir=tmp_path)))
+    trainer = Trainer(model, lambda _: encode_examples(model, ROWS), 1, Path(tempfile.mkdtemp(dir=tmp_path)))
     return trainer.run(lambda: {"bleu": next(scores)}, keep, tmp_path / "history.tsv")
 
 
@@ -39,7 +39,7 @@ def shards_of(text, tmp_path):
 def test_training_equals_a_plain_pytorch_loop_however_the_batch_is_split(backbone, tmp_path):
     options = {"epochs": 3, "learning_rate": 1e-2, "clip": 0.5, "epsilon": 1e-3}
     plain = untrained(backbone("gpt2")).train()
-    batch = encode_examples(plain, ROWS)[0]
+    batch = encode_examples(plain, ROWS)
     optimiser = torch.optim.AdamW(plain.parameters(), lr=1e-2, eps=1e-3, weight_decay=0)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, total_iters=3)
     for _ in range(3):

@@ -18,7 +18,7 @@ def gradient(start, changes=None, **train):
     stepper.scaler = torch.amp.GradScaler("cpu", init_scale=256, enabled=stepper.scaler.is_enabled())
     kept = []
     with torch.autograd.graph.saved_tensors_hooks(lambda t: kept.append(t.numel()) or t, lambda t: t):
-        stepper.compute(encode_examples(model, ROWS)[0], 0)
+        stepper.compute(encode_examples(model, ROWS), 0)
     return torch.cat([p.grad.flatten() for p in model.parameters() if p.requires_grad]), sum(kept)
 
 
@@ -48,7 +48,7 @@ def test_a_step_that_overflows_in_float16_is_skipped_and_the_scale_falls(backbon
     model = untrained(backbone("gpt2"), train=TRAIN | {"precision": "float16"}).train()
     stepper, before = Stepper(model, seed=1, steps=1), [p.clone() for p in model.parameters()]
     stepper.scaler = torch.amp.GradScaler("cpu", init_scale=2.0**40)
-    stepper.compute(encode_examples(model, ROWS)[0], 0)
+    stepper.compute(encode_examples(model, ROWS), 0)
     stepper.apply(0)
     assert all(map(torch.equal, before, model.parameters())) and stepper.scaler.get_scale() == 2.0**39
 
@@ -69,4 +69,4 @@ def test_running_out_of_memory_names_the_settings_to_change(backbone, monkeypatc
     model = untrained(backbone("gpt2"), train=TRAIN | {"batch_size": 6, "accumulation": 2})
     monkeypatch.setattr(model, "forward", exhausted)
     with pytest.raises(UserError, match=r"checkpointing to true.*batch_size 4 and train\.accumulation 3"):
-        Stepper(model, seed=1, steps=1).compute(encode_examples(model, ROWS)[0], 0)
+        Stepper(model, seed=1, steps=1).compute(encode_examples(model, ROWS), 0)

@@ -10,6 +10,7 @@ from amr2text.amr.syntax import quote, unquote
 
 _SENSE = re.compile(r"(?<=[^\W\d])-[0-9]{2,3}$")
 _CONSTANT = re.compile(r'".*"|[-+]|[-+]?\.?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?', re.DOTALL)
+_ARGUMENT = re.compile(r"^:ARG(?=[0-9])")
 _MODES = ("imperative", "expressive", "interrogative")
 SUFFIX = re.compile(r"(?<=.)_[0-9]+$")
 """What tells apart the nodes of one concept in the bracketed form."""
@@ -137,8 +138,64 @@ def bracketed(tree: Tree) -> str:
     return write("", tree.node)
 
 
+def compact(tree: Tree) -> str:
+    """The shortest form that keeps the structure: no variables, `:wiki`, senses or brackets around leaves.
+
+    A name follows its node's concept, `:ARG0` is `:0`, and a re-entrancy repeats concept and name.
+
+    >>> from amr2text.amr.reader import decode
+    >>> compact(decode('(w / want-01 :ARG0 (c / cat :name (n / name :op1 "Jo")) :ARG1 (g / go-02 :ARG0 c))'))
+    '( want :0 cat "Jo" :1 ( go :0 cat "Jo" ) )'
+    """
+    declared = dict(tree.nodes())
+
+    def write(target: Node | str) -> str:
+        if isinstance(target, str) and target not in declared:
+            return target
+        (_, concept), *branches = declared[target] if isinstance(target, str) else target[1]
+        words, parts = [strip_sense(concept)], []
+        for role, value in branches:
+            if role == ":name" and not isinstance(value, str) and (name := name_of(value)):
+                words.append(quote(" ".join(name)))
+            elif not isinstance(target, str) and (role != ":wiki" or not isinstance(value, str)):
+                parts += [_ARGUMENT.sub(":", role), write(value)]
+        return " ".join(["(", *words, *parts, ")"] if parts else words)
+
+    return write(tree.node)
+
+
+def name_of(node: Node) -> tuple[str, ...]:
+    """The words of a `name` node that has nothing else. Any other node has none."""
+    (_, concept), *parts = node[1]
+    if concept != "name" or not all(
+        role.startswith(":op") and isinstance(word, str) and is_constant(role, word) for role, word in parts
+    ):
+        return ()
+    return tuple(unquote(word) for _, word in sorted(parts, key=lambda part: (len(part[0]), part[0])))
+
+
+def pointers(tree: Tree) -> str:
+    """SPRING's form (Bevilacqua et al. 2021), less `:wiki`: numbered tokens in place of variables.
+
+    >>> from amr2text.amr.reader import decode
+    >>> pointers(decode("(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))"))
+    '( <R0> want-01 :ARG0 ( <R1> boy ) :ARG1 ( <R2> go-02 :ARG0 <R1> ) )'
+    """
+    tokens = {variable: f"<R{number}>" for number, (variable, _) in enumerate(tree.nodes())}
+
+    def write(target: Node | str) -> str:
+        if isinstance(target, str):
+            return tokens.get(target, target)
+        variable, ((_, concept), *branches) = target
+        return " ".join(["(", tokens[variable], concept, *(f"{r} {write(t)}" for r, t in branches), ")"])
+
+    return write(without_wiki(tree).node)
+
+
 FORMS: dict[str, Callable[[Tree], str]] = {
     "penman": encode,
+    "compact": compact,
+    "pointers": pointers,
     "dfs": dfs,
     "no-edges": no_edges,
     "nodes": nodes,

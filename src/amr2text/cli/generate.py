@@ -28,6 +28,9 @@ def generate(
     beam: Annotated[int | None, typer.Option(min=1, help="The beam's width. 1 is greedy.")] = None,
     n_best: Annotated[int, typer.Option(min=1, help="Lines a graph: its best sentences.")] = 1,
     parser: Annotated[Path | None, typer.Option(help="Rescore with this parser: ours or amrlib's.")] = None,
+    rescore: Annotated[
+        bool, typer.Option(help="Choose by the weights that were tuned for the model.")
+    ] = True,
     length_reward: Annotated[float | None, typer.Option(help="Added to the score for each token.")] = None,
     top_p: Annotated[float | None, typer.Option(help="Sample from this much probability.")] = None,
     seed: Annotated[int | None, typer.Option(help="Seeds the sampling.")] = None,
@@ -54,7 +57,7 @@ def generate(
     counts: Counter[str] = Counter()
     for chunk in chain([first], chunks):
         graphs = [item.tree for item in chunk if isinstance(item, Entry)]
-        found = iter(generator.candidates(graphs, n_best, parser=rescorer, **decode))
+        found = iter(generator.candidates(graphs, n_best, parser=rescorer, rescore=rescore, **decode))
         for item in chunk:
             candidates = next(found) if isinstance(item, Entry) else []
             for notice in notices(candidates[0]) if isinstance(item, Entry) else [item.problem]:
@@ -88,6 +91,8 @@ def _as_json(item: Entry | Invalid, candidates: list["Candidate"]) -> str:
 
 def _fields(candidate: "Candidate") -> dict[str, Any]:
     fields = {name: getattr(candidate, name) for name in ("sentence", "log_prob", "score", "finished")}
+    if candidate.scores:
+        fields["scores"] = candidate.scores
     if parse := candidate.parse:
         graph = parse.tree and encode(parse.tree)
         fields |= {"smatch": candidate.smatch, "parse": graph, "status": parse.status, "reason": parse.reason}

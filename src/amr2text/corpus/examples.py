@@ -37,7 +37,7 @@ def examples(source: Source) -> Iterator[dict[str, Any]]:
             if len(errors) < MAX_LISTED:
                 errors.append(error)
         if source.skip_invalid or not bad:
-            yield _row(entry, sentence, error)
+            yield row_of(entry, sentence, error)
     _report(source, total, bad, errors)
 
 
@@ -50,7 +50,7 @@ def _fault(entry: Entry | Invalid, sentence: str) -> str | None:
     return None
 
 
-def _row(entry: Entry | Invalid, sentence: str, error: str | None) -> dict[str, Any]:
+def row_of(entry: Entry | Invalid, sentence: str, error: str | None) -> dict[str, Any]:
     # An alignment file has ::tok in place of ::snt. Beside a ::snt it is some other tool's work.
     own_tokens = None if entry.sentence else entry.tokens
     tree = entry.tree if isinstance(entry, Entry) and error is None else None

@@ -19,11 +19,17 @@ SHARD_CHARACTERS = 32_000_000
 
 def write_shards(source: Source, folder: Path) -> dict[str, str]:
     """Replace the shards in `folder` with those of a split, and return its columns' digests."""
+    metadata = {"release": source.release, "expected": str(source.expected)} if source.release else {}
+    return write_rows(examples(source), folder, metadata)
+
+
+def write_rows(
+    rows: Iterable[dict[str, Any]], folder: Path, metadata: dict[str, str] | None = None
+) -> dict[str, str]:
     folder.mkdir(parents=True, exist_ok=True)
     for stale in shard_paths(folder):
         stale.unlink()
-    metadata = {"release": source.release, "expected": str(source.expected)} if source.release else None
-    return digest(_written(examples(source), folder, SCHEMA.with_metadata(metadata or {})))
+    return digest(_written(rows, folder, SCHEMA.with_metadata(metadata or {})))
 
 
 def _written(rows: Iterable[dict[str, Any]], folder: Path, schema: pa.Schema) -> Iterator[dict[str, Any]]:
@@ -37,7 +43,7 @@ def _shards(rows: Iterable[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:
     for row in rows:
         shard.append(row)
         characters += sum(len(value) for value in row.values() if isinstance(value, str))
-        if row["structure"] and row["structure"]["distances"]:
+        if row.get("structure") and row["structure"]["distances"]:
             characters += 8 * len(row["structure"]["distances"]) ** 2  # a list spends 8 bytes an item
         if len(shard) >= SHARD_ROWS or characters >= SHARD_CHARACTERS:
             yield shard

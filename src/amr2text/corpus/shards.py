@@ -30,6 +30,8 @@ SCHEMA = pa.schema(
         pa.field("graph", pa.string()),
         pa.field("node_count", pa.int32()),
         pa.field("penman", pa.string()),
+        pa.field("compact", pa.string()),
+        pa.field("pointers", pa.string()),
         pa.field("dfs", pa.string()),
         pa.field("no-edges", pa.string()),
         pa.field("nodes", pa.string()),

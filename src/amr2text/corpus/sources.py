@@ -47,7 +47,9 @@ def locate(corpus: Corpus, *, cache: Path, downloads: Path | None, skip_invalid:
             for split in SPLITS
         ]
     elif isinstance(corpus, FileCorpus):
-        sources = [Source(split=split, files=_files(getattr(corpus, split), split)) for split in SPLITS]
+        sources = [
+            Source(split=split, files=files_of(getattr(corpus, split), f"corpus.{split}")) for split in SPLITS
+        ]
         _refuse_leaks(corpus, *sources)
     elif corpus == "little-prince":
         book = little_prince.held_in(downloads.absolute()) if downloads else little_prince.fetch(cache)
@@ -57,19 +59,20 @@ def locate(corpus: Corpus, *, cache: Path, downloads: Path | None, skip_invalid:
     return {source.split: source.model_copy(update={"skip_invalid": skip_invalid}) for source in sources}
 
 
-def _files(paths: list[Path], split: Split) -> list[Path]:
+def files_of(paths: list[Path], setting: str) -> list[Path]:
+    """Find the files that a setting names."""
     files = []
     for given in paths:
         path = given.absolute()  # links keep their names, from which graphs without an id get theirs
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where a parent is unreadable)
             raise UserError(
-                f"corpus.{split}: {path} is a folder. Name its files, as in {given / '*.txt'}, "
+                f"{setting}: {path} is a folder. Name its files, as in {given / '*.txt'}, "
                 "or write corpus: {ldc: PATH} for an LDC release."
             )
         matches = [path] if os.path.isfile(path) else _matches(given)  # noqa: PTH113
         if not matches:
             raise UserError(
-                f"corpus.{split}: there is no file {path}. "
+                f"{setting}: there is no file {path}. "
                 "Correct the path; a relative one starts from the working directory."
             )
         files += matches

@@ -24,18 +24,18 @@ class NucleusSampling(Search):
         self._random = [np.random.default_rng(seed) for seed in seeds]
         self._drawn: list[dict[int, Hypothesis]] = [{} for _ in seeds]
 
-    def choose(self, logits: Tensor, offsets: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        probabilities, order = (logits.float() / self.temperature).softmax(-1).sort(descending=True)
+    def choose(self, next_tokens: Tensor, so_far: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        probabilities, order = (next_tokens / self.temperature).softmax(-1).sort(descending=True)
         cumulative = probabilities.cumsum(-1)  # [B, K, V], where K is 1 at the first step
         in_nucleus = (cumulative - probabilities < self.top_p) & (probabilities > 0)
         last = in_nucleus.sum(-1, keepdim=True) - 1
         uniform = np.stack([self._random[input_].random(self.samples) for input_ in self.inputs])
-        draws = cumulative.new_tensor(uniform).view(*logits.shape[:2], -1) * cumulative.gather(-1, last)
+        draws = cumulative.new_tensor(uniform).view(*next_tokens.shape[:2], -1) * cumulative.gather(-1, last)
         tokens = order.gather(-1, torch.searchsorted(cumulative, draws).minimum(last))
 
-        log_probs = (logits.gather(-1, tokens) + offsets[..., None]).flatten(1)  # [B, samples]
+        log_probs = (next_tokens.gather(-1, tokens) + so_far[..., None]).flatten(1)  # [B, samples]
         tokens = tokens.flatten(1)
-        parents = torch.arange(logits.shape[1], device=logits.device).expand_as(tokens)
+        parents = torch.arange(next_tokens.shape[1], device=next_tokens.device).expand_as(tokens)
         ends = tokens == self.goal.end
         for input_, slot, hypothesis in self.ended(ends, parents, log_probs):
             self._drawn[input_][slot] = hypothesis

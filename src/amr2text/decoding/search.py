@@ -52,10 +52,10 @@ class Search(ABC):
         self.length = 0
 
     @abstractmethod
-    def choose(self, logits: Tensor, offsets: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def choose(self, next_tokens: Tensor, so_far: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Record what ends here, and give tokens, parents and log-probabilities [B, K] of what goes on.
 
-        `logits + offsets[..., None]` is the log-probability of each output with each next token.
+        `so_far` [B, K] has the log-probability of each output, and `next_tokens` [B, K, V] of what follows.
         A slot that holds no output has log-probability -inf.
         """
 
@@ -133,9 +133,9 @@ class BeamSearch(Search):
         self.beam, self.n_best = beam, n_best
         self._found: list[list[Hypothesis]] = [[] for _ in goal.limits]
 
-    def choose(self, logits: Tensor, offsets: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def choose(self, next_tokens: Tensor, so_far: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         # K go on, and each parent has one end token.
-        log_probs, parents, tokens = best_tokens(logits, offsets, 2 * self.beam)  # [B, 2K]
+        log_probs, parents, tokens = best_tokens(next_tokens, so_far, 2 * self.beam)  # [B, 2K]
         ends = tokens == self.goal.end
 
         in_beam = slice(self.beam)

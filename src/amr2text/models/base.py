@@ -54,13 +54,20 @@ class Model(nn.Module, ABC):
     """Tokens that an output never holds."""
     length_ratio: float = 1.0
     """Output tokens for each input token. Nine training pairs in ten have no more."""
+    reverse_length_ratio: float | None = None
+    """The same for parsing, if the model does both tasks."""
+    length_reward: float = 0.0
+    """What a token of its greedy dev sentences costs in log-probability, on average."""
     survives_float16: bool = True
     """Whether its activations stay within that type's range."""
 
     @classmethod
     @abstractmethod
-    def create(cls, settings: Any, pairs: Iterable[tuple[Any, str]]) -> Self:
-        """Make a model ready to train on these graphs, in its input form, and their sentences."""
+    def create(cls, settings: Any, pairs: Iterable[tuple[Any, str]], start: Path | None = None) -> Self:
+        """Make a model ready to train on these graphs, in its forms, and their sentences.
+
+        `start` is the folder of an earlier model like it.
+        """
 
     @classmethod
     @abstractmethod
@@ -106,6 +113,14 @@ class Model(nn.Module, ABC):
     @abstractmethod
     def recompute_activations(self, options: dict[str, Any]) -> None:
         """From now on, train each layer through `torch.utils.checkpoint`, with these options."""
+
+    def directions(self) -> list["Model"]:
+        """One model for each task, on the same weights. A parser comes last."""
+        return [self]
+
+    def respell(self, text: str) -> str:
+        """Give a text as the model reads and writes it."""
+        return text
 
     def trains_on(self, example: Example) -> bool:
         """Whether a pair is short enough to train on."""

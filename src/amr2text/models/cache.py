@@ -75,7 +75,10 @@ def in_place_cache() -> Cache:
     return Cache(layer_class_to_replicate=InPlaceLayer)
 
 
+def cache_name(network: Any) -> str:
+    """What a network calls its cache. transformers 5.27 has another name for it than 5.17."""
+    return "cache" if "cache" in inspect.signature(network.forward).parameters else "past_key_values"
+
+
 def cache_arguments(network: Any, cache: Cache) -> dict[str, Any]:
-    """The arguments that hand a network its cache. transformers 5.27 has another name for it than 5.17."""
-    name = "cache" if "cache" in inspect.signature(network.forward).parameters else "past_key_values"
-    return {name: cache, "use_cache": True}
+    return {cache_name(network): cache, "use_cache": True}

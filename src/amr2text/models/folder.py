@@ -9,13 +9,14 @@ from amr2text.models.manifest import MANIFEST, Manifest
 from amr2text.models.registry import family
 from amr2text.settings.decoding import GREEDY, DecodeSettings
 
+_LENGTHS = ("length_ratio", "reverse_length_ratio", "length_reward")
+
 
 def save_model(model: Model, folder: Path) -> None:
     """Write weights, vocabulary and manifest."""
     decode = GREEDY if model.settings.task == "parse" else DecodeSettings()
-    manifest = Manifest.model_validate(
-        {"model": model.settings, "decode": decode, "length_ratio": model.length_ratio}
-    )
+    lengths = {name: getattr(model, name) for name in _LENGTHS}
+    manifest = Manifest.model_validate({"model": model.settings, "decode": decode, **lengths})
     model.eval().save(folder, decode)
     (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
 
@@ -23,5 +24,6 @@ def save_model(model: Model, folder: Path) -> None:
 def load_model(folder: Path, manifest: Manifest, device: str | None = None) -> Model:
     """Load a model, on the GPU where there is one."""
     model = family(manifest.model.family).load(manifest.model, folder)
-    model.length_ratio = manifest.length_ratio
+    for name in _LENGTHS:
+        setattr(model, name, getattr(manifest, name))
     return model.to(device or ("cuda" if torch.cuda.is_available() else "cpu")).eval()

@@ -53,7 +53,11 @@ class GraphModel(Model):
         self.reconstruction = Reconstruction(settings, settings.width, vocabulary.role_count)
 
     @classmethod
-    def create(cls, settings: GraphSettings, pairs: Iterable[tuple[Any, str]]) -> Self:
+    def create(
+        cls, settings: GraphSettings, pairs: Iterable[tuple[Any, str]], start: Path | None = None
+    ) -> Self:
+        if start:
+            return cls.load(settings, start)
         sizes = {"size": settings.vocabulary, "roles": settings.edge_labels, "min_count": settings.min_count}
         model = cls(settings, Vocabulary.count(pairs, **sizes, cased=settings.cased))
         for layer in model.modules():

@@ -23,6 +23,10 @@ class Manifest(Settings):
     """How to decode where the caller does not say."""
     length_ratio: float = Field(gt=0)
     """Output tokens for each input token."""
+    reverse_length_ratio: float | None = Field(default=None, gt=0)
+    """The same for parsing, if the model does both tasks."""
+    length_reward: float = Field(default=0, ge=0)
+    """A beam's reward for each token, where `decode` sets none."""
 
 
 def read_manifest(folder: Path, task: Literal["generate", "parse"] | None = None) -> Manifest:
@@ -38,7 +42,7 @@ def read_manifest(folder: Path, task: Literal["generate", "parse"] | None = None
         manifest = Manifest.model_validate(content)
     except (ValueError, KeyError, TypeError) as error:
         raise UserError(f"{path}: damaged. Copy the model folder again. {error}") from error
-    if task and manifest.model.task != task:
+    if task and not manifest.model.does(task):
         raise UserError(
             f"{folder}: this model's task is to {manifest.model.task}. Name one with `task: {task}`."
         )

@@ -1,5 +1,6 @@
 """Reads a Hugging Face model: safetensors only, and no remote code."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import torch
@@ -10,7 +11,12 @@ from amr2text.errors import UserError
 
 
 def read_pretrained(
-    loader: Any, name: str, *, revision: str = "main", attention: str | None = None, whole: bool = True
+    loader: Any,
+    name: str,
+    *,
+    revision: str = "main",
+    attentions: Mapping[str, str] | None = None,
+    whole: bool = True,
 ) -> tuple[Any, Any]:
     """Give network and tokeniser, in float32. Unless `whole`, the weights may lack parts of the network."""
     where = {"revision": revision, "trust_remote_code": False}
@@ -24,7 +30,7 @@ def read_pretrained(
             config=config,
             dtype=torch.float32,
             use_safetensors=True,
-            attn_implementation=attention,
+            attn_implementation=(attentions or {}).get(config.model_type),
             output_loading_info=True,
             **where,
         )

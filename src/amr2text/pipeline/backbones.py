@@ -29,7 +29,11 @@ def locked(name: str, revision: str) -> Any:
 def describe(folder: Path) -> dict[str, Any]:
     try:
         config = read_json(folder / "config.json")
-        return {"architecture": str(config["model_type"]), "parameters": backbone_parameters(config)}
+        return {
+            "architecture": str(config["model_type"]),
+            "encoder_decoder": bool(config.get("is_encoder_decoder")),
+            "parameters": backbone_parameters(config),
+        }
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise UserError(f"{folder}: no config.json with a model_type. Name a Hugging Face model.") from error
 

@@ -31,14 +31,7 @@ GENERATED = pa.schema(
         "skipped": pa.bool_(),
     }
 )
-RESCORED = pa.unify_schemas(
-    [
-        GENERATED,
-        pa.schema(
-            {"parse": pa.string(), "status": pa.string(), "reason": pa.string(), "smatch": pa.float64()}
-        ),
-    ]
-)
+PARSED = pa.schema(dict.fromkeys(("parse", "status", "reason"), pa.string()))
 
 Candidate = dict[str, Any]
 T = TypeVar("T")
@@ -58,9 +51,13 @@ def write_kbest(
     join(chunks, spec.folder)
 
 
+def schema_of(folder: Path) -> pa.Schema:
+    return pq.read_schema(folder / FILE)
+
+
 def join(parts: Sequence[Path], folder: Path) -> None:
     """Write the lists of several folders as one."""
-    with pq.ParquetWriter(folder / FILE, pq.read_schema(parts[0] / FILE)) as writer:
+    with pq.ParquetWriter(folder / FILE, schema_of(parts[0])) as writer:
         for part in parts:
             with pq.ParquetFile(part / FILE) as file:
                 writer.write_table(file.read())

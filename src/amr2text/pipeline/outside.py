@@ -54,11 +54,12 @@ class OutsideInputs:
             for_job = for_key = {"backbone": name, "revision": entry["commit"]}
         if not isinstance(settings, BackboneSettings):
             return for_job, for_key
-        self.parameters, architecture = entry["parameters"], entry["architecture"]
-        if architecture not in settings.architectures:
+        self.parameters = entry["parameters"]
+        right = {True: "seq2seq", False: "causal", None: settings.family}[entry.get("encoder_decoder")]
+        if settings.family != right:
             raise UserError(
-                f"backbone: {name} is a {architecture} model, and the {settings.family} family takes "
-                f"{' or '.join(settings.architectures)}. Change `backbone` or `family`."
+                f"backbone: {name} is a {entry['architecture']} model, which needs `family: {right}`. "
+                "Change `backbone` or `family`."
             )
         return for_job, for_key
 

@@ -56,16 +56,6 @@ def rescore(
     return rescored
 
 
-def ranking(rescored: Sequence[Rescored]) -> list[int]:
-    """Order the indices by falling Smatch. Ties keep the model's order."""
-    return sorted(range(len(rescored)), key=lambda index: -rescored[index].smatch)
-
-
-def choose(rescored: Sequence[Rescored]) -> int:
-    """Give the index of the best candidate."""
-    return ranking(rescored)[0]
-
-
 def _parse_distinct(sentences: Sequence[str], parser: Parser) -> dict[str, Parse]:
     """Map each sentence to its parse. Blank ones are held back, since many parsers skip them."""
     parses = dict.fromkeys(sentences, _EMPTY)

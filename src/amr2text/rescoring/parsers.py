@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
+
+from penman import Tree
 
 from amr2text.amr.restore import Parse
 from amr2text.errors import UserError
@@ -16,6 +18,14 @@ class Parser(Protocol):
 
     def parse(self, sentences: Sequence[str]) -> list[Parse]:
         """Give one parse a sentence, in order. A sentence that cannot be parsed gets a failed one."""
+
+
+@runtime_checkable
+class Channel(Protocol):
+    """A parser that can also say how likely a graph is."""
+
+    def log_probs(self, pairs: Sequence[tuple[str, Tree]]) -> list[float | None]:
+        """Give log p(graph | sentence) for each pair, or None for a sentence that it cannot read."""
 
 
 def open_parser(parser: FolderParser | AmrlibParser | CommandParser) -> Parser:

@@ -1,27 +1,53 @@
 """The families that fine-tune a Hugging Face model."""
 
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from amr2text.settings.base import Settings
+from amr2text.settings.graph import ReconstructionSettings
 from amr2text.settings.model import ModelSettings
-from amr2text.settings.training import Seq2SeqTrainSettings
+from amr2text.settings.training import Seq2SeqTrainSettings, Share
+
+_WITH_STRUCTURE = ("penman", "pointers", "compact", "bracketed")
 
 
-class BackboneSettings(ModelSettings):
-    architectures: ClassVar[tuple[str, ...]]
-    """The model types that the family's decoder is known to step correctly."""
+class LoraSettings(Settings):
+    """Low-rank adapters (Hu et al. 2022) on every linear layer but the output one."""
 
-    input: Literal["penman", "dfs", "no-edges", "nodes", "bracketed"] = "penman"
-    """How a graph is written for the model. A parser writes `bracketed`."""
+    rank: int = Field(default=16, ge=1)
+    """Of each adapter."""
+    alpha: float = Field(default=32, gt=0)
+    """An adapter's output is scaled by `alpha` over `rank`."""
+    dropout: Share = 0.0
+    """On each adapter's input."""
+
+
+class BackboneSettings(ReconstructionSettings, ModelSettings):
+    inherited = ("family", "backbone", "revision")
+
+    input: Literal["penman", "compact", "pointers", "dfs", "no-edges", "nodes", "bracketed"] = "penman"
+    """How a graph is [written](graphs.md#forms) for the model. A parser writes `bracketed`."""
     backbone: str = Field(min_length=1)
     """A Hugging Face model's name, or a folder that holds one."""
     revision: str = "main"
     """A branch, tag or commit of the backbone."""
     embeddings: Literal["frozen", "new", "all"] = "frozen"
-    """Which token embeddings learn: none, those of the added tokens, or all."""
+    """Which token embeddings learn: none, those of the added tokens (`new`), or `all`."""
     window: int | None = Field(default=None, ge=16)
-    """The most tokens that the model sees. By default, all that the backbone allows."""
+    """The most tokens that the model sees. By default, all that the backbone allows; 1,024 for T5."""
+    lora: LoraSettings | None = None
+    """Train adapters in place of the backbone's layers. They are merged into the saved weights."""
+    link: Literal["relation", "pointer", "none"] = "none"
+    distance: bool = False
+
+    @property
+    def reconstructs(self) -> bool:
+        return self.link != "none" or self.distance
+
+    @property
+    def forms(self) -> tuple[str, ...]:
+        return (self.input, "bracketed") if self.task == "both" else (self.input,)
 
     @model_validator(mode="before")
     @classmethod
@@ -32,11 +58,19 @@ class BackboneSettings(ModelSettings):
             return {**given, "input": "bracketed"}
         return given
 
+    @model_validator(mode="after")
+    def _heads_need_nodes(self) -> Self:
+        if self.reconstructs and (self.task != "generate" or self.input not in _WITH_STRUCTURE):
+            raise ValueError(
+                f"`link` and `distance` need `task: generate`, "
+                f"and one of the inputs {', '.join(_WITH_STRUCTURE)}"
+            )
+        return self
+
 
 class CausalSettings(BackboneSettings):
     """GPT-too: a language model reads the graph and goes on with the sentence."""
 
-    architectures = ("gpt2", "llama")
     family: Literal["causal"]
     loss: Literal["joint", "conditional"] = "joint"
     """Predict the graph as well as the sentence, or the sentence alone."""
@@ -45,7 +79,6 @@ class CausalSettings(BackboneSettings):
 class Seq2SeqSettings(BackboneSettings):
     """An encoder-decoder."""
 
-    architectures = ("t5", "bart")
     family: Literal["seq2seq"]
     embeddings: Literal["frozen", "new", "all"] = "new"
     train: Seq2SeqTrainSettings = Seq2SeqTrainSettings()

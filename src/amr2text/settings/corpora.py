@@ -1,9 +1,46 @@
 """The `corpora` setting: more data for models to train on."""
 
+from typing import Annotated, Any
+
+from pydantic import Discriminator, Field, Tag
+
 from amr2text.settings.base import Settings
 from amr2text.settings.corpus import Files
+from amr2text.settings.rescoring import AnyParser
 
 
-class MoreData(Settings):
+class GoldData(Settings):
+    """Annotated pairs."""
+
     graphs: Files
-    """PENMAN files with sentences."""
+    """PENMAN files with their sentences: a path, a pattern, or a list of these."""
+
+
+class SilverData(Settings):
+    """Plain text, with the graphs that a parser gives it."""
+
+    text: Files
+    """Files of one sentence a line, or AMR files whose sentences alone are taken."""
+    parser: AnyParser
+    """Parses the text. It is given as for rescoring."""
+    generator: str | None = None
+    """A model that turns each parse back into a sentence. Without one, only faulty parses are left out."""
+    least_chrf: float = Field(default=50, ge=0, le=100)
+    """A pair is kept if the generator's sentence has this chrF++ against the original."""
+    sentences_per_job: int = Field(default=10_000, ge=1)
+    """A longer text is parsed by several jobs."""
+
+
+def _kind(data: Any) -> str | None:
+    keys = dict(data) if isinstance(data, dict | Settings) else {}
+    return next((f"from {key}" for key in ("graphs", "text") if key in keys), None)
+
+
+MoreData = Annotated[
+    Annotated[GoldData, Tag("from graphs")] | Annotated[SilverData, Tag("from text")],
+    Discriminator(
+        _kind,
+        custom_error_type="corpora",
+        custom_error_message="Give {graphs: FILES} or {text: FILES, parser: PARSER}",
+    ),
+]

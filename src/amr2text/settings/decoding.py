@@ -12,8 +12,9 @@ class DecodeSettings(Settings):
 
     beam: int = Field(default=5, ge=1, le=1000)
     """The beam's width, and the number of candidates kept. 1 is greedy."""
-    length_reward: float = Field(default=0.0, ge=0)
-    """Added to a candidate's log-probability for each token, up to the length expected for the input."""
+    length_reward: float | None = Field(default=None, ge=0)
+    """Added to a candidate's log-probability for each token, up to the length expected for the input.
+    By default a beam takes [the model's own](models.md#the-search), and greedy search and sampling none."""
     top_p: float | None = Field(default=None, gt=0, le=1)
     """Sample from the likeliest tokens that together hold this probability, instead of searching."""
     temperature: float = Field(default=1.0, gt=0)

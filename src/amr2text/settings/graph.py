@@ -62,6 +62,11 @@ class ReconstructionSettings(Settings):
 
 
 class GraphSettings(ReconstructionSettings, ModelSettings):
+    inherited = (
+        *("family", "width", "feed_forward", "heads", "encoder_layers", "decoder_layers"),
+        *("embedding_width", "cased", "link", "distance"),
+    )
+
     family: Literal["graph"]
     task: Literal["generate"] = "generate"
     input: Literal["structure"] = "structure"

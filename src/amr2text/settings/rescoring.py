@@ -1,13 +1,19 @@
 """How a system's candidates are rescored."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import Discriminator, Field, Tag, field_validator
+from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 
 from amr2text.settings.base import Settings, UserPath
 
 SmatchMethod = Literal["exact", "package"]
+ScoreName = Literal["model", "length", "smatch", "channel", "consensus", "fidelity"]
+Weights = dict[ScoreName, float]
+
+FROM_PARSER = frozenset({"smatch", "channel"})
+CYCLE: Weights = {"smatch": 1.0}
+"""GPT-too's rescoring."""
 
 
 class FolderParser(Settings):
@@ -71,11 +77,60 @@ AnyParser = Annotated[
 ]
 
 
-class RescoreSettings(Settings):
-    """Cycle rescoring: keep the candidate whose parse is closest to the input graph."""
+def _mix_kind(mix: Any) -> str | None:
+    return "with weights" if isinstance(mix, dict) else "to tune" if isinstance(mix, list | tuple) else None
 
-    parser: AnyParser
-    """A model of this config with `task: parse`, or a parser from outside."""
+
+Mix = Annotated[
+    Annotated[list[ScoreName], Field(min_length=1), Tag("to tune")]
+    | Annotated[Weights, Field(min_length=1), Tag("with weights")],
+    Discriminator(
+        _mix_kind,
+        custom_error_type="mix",
+        custom_error_message="List the scores to tune, as in [model, length], or weigh them: {model: 1}",
+    ),
+]
+
+
+class RescoreSettings(Settings):
+    """Keep the candidate with the best [mix of scores](rescoring.md)."""
+
+    parser: AnyParser | None = None
+    """For `smatch` and `channel`: the name of a model that parses, or a mapping with `folder`, `amrlib` or
+    `command`."""
+
+    mix: Mix | None = None
+    """A list of scores whose weights are tuned on dev, or a mapping with the weights. The scores are `model`,
+    `length`, `smatch`, `channel`, `consensus` and `fidelity`. By default `smatch` alone, as in GPT-too."""
+
+    pool: list[str] = Field(default_factory=list)
+    """Other models, whose candidates join this one's."""
 
     smatch: SmatchMethod = "exact"
     """`exact` finds the best alignment; `package` hill-climbs with smatch 1.0.4, as published work does."""
+
+    @property
+    def weights(self) -> Weights | None:
+        """None if they are to be tuned."""
+        return None if isinstance(self.mix, list) else self.mix or CYCLE
+
+    @property
+    def scores(self) -> list[ScoreName]:
+        """Those that may count."""
+        weights = self.weights or dict.fromkeys(self.mix or (), 1.0)
+        return [name for name in get_args(ScoreName) if weights.get(name)]
+
+    @model_validator(mode="after")
+    def _has_the_parser_that_it_needs(self) -> Self:
+        if needed := sorted(FROM_PARSER.intersection(self.scores)):
+            if self.parser is None:
+                raise ValueError(
+                    f"the score `{needed[0]}` needs a `parser`. Name one, or give a `mix` without it"
+                )
+            if "channel" in needed and isinstance(self.parser, AmrlibParser | CommandParser):
+                raise ValueError(
+                    "only a parser that amr2text trained gives the `channel` score. Use `smatch`"
+                )
+        elif self.parser is not None:
+            raise ValueError("no score in `mix` uses the `parser`. Remove it, or add `channel` or `smatch`")
+        return self

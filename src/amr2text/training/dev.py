@@ -14,13 +14,18 @@ from amr2text.settings.decoding import GREEDY
 
 
 def score_dev(model: Model, rows: Sequence[Mapping[str, Any]]) -> dict[str, float]:
-    """Score a model on shard rows, from 0 to 100. The first score is the one that chooses."""
+    """Score a model on shard rows, from 0 to 100, and set its length reward. The first score chooses."""
     graphs, sentences = [decode(row["graph"]) for row in rows], [row["sentence"] for row in rows]
-    if model.settings.task == "parse":
-        parses = ModelParser(model).parse(sentences)
-        scores = (smatch(p.tree, without_wiki(graph)) for p, graph in zip(parses, graphs, strict=True))
-        return {"smatch": 100 * sum(scores, Score()).f1}
-    outputs = [generation.hypotheses[0].text for generation in generate(model, graphs, GREEDY)]
-    results = {result.metric: result.value for result in PROTOCOLS[0].score(outputs, sentences)}
-    sources = [model.encode_source(row[model.settings.input]) for row in rows]
-    return {metric: results[metric] for metric in ("bleu", "chrf++")} | model.accuracies(sources)
+    scores = {}
+    if model.settings.task != "parse":
+        outputs = [generation.hypotheses[0] for generation in generate(model, graphs, GREEDY)]
+        results = PROTOCOLS[0].score([output.text for output in outputs], sentences)
+        scores = {result.metric: result.value for result in results if result.metric in ("bleu", "chrf++")}
+        scores |= model.accuracies([model.encode_source(row[model.settings.input]) for row in rows])
+        ended = [output for output in outputs if output.finished]
+        model.length_reward = -sum(o.log_prob for o in ended) / max(1, sum(o.tokens for o in ended))
+    if model.settings.task != "generate":
+        parses = ModelParser(model.directions()[-1]).parse(sentences)
+        each = (smatch(p.tree, without_wiki(graph)) for p, graph in zip(parses, graphs, strict=True))
+        scores["smatch"] = 100 * sum(each, Score()).f1
+    return scores

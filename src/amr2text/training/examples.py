@@ -15,25 +15,29 @@ POOL = 50
 """Batches that are sorted together. More means less padding, and less variety between epochs."""
 
 
-def pair_of(settings: ModelSettings, row: Mapping[str, Any]) -> tuple[Any, str]:
+def pair_of(settings: ModelSettings, row: Mapping[str, Any], form: str | None = None) -> tuple[Any, str]:
     """A shard row's graph and sentence, as a model with these settings sees them."""
     sentence = row[settings.sentence_column]
-    return row[settings.input], sentence if settings.cased else sentence.lower()
+    return row[form or settings.input], sentence if settings.cased else sentence.lower()
 
 
-def encode_examples(model: Model, rows: Iterable[Mapping[str, Any]]) -> tuple[list[Example], list[str]]:
-    """Encode shard rows. Give the examples that are short enough to train on, and the ids of the others."""
-    examples, too_long = [], []
-    for row in rows:
+def examples_of(directions: Sequence[Model], row: Mapping[str, Any]) -> list[Example]:
+    """Encode a shard row for each of a model's directions, or for none if it is too long to train on."""
+    examples = []
+    for model in directions:
         graph, sentence = pair_of(model.settings, row)
         given, wanted = (sentence, graph) if model.settings.task == "parse" else (graph, sentence)
         source = model.encode_source(given)
-        example = Example(row["id"], source, array("i", model.encode_target(wanted, source)))
-        if model.trains_on(example):
-            examples.append(example)
-        else:
-            too_long.append(example.id)
-    return examples, too_long
+        examples.append(Example(row["id"], source, array("i", model.encode_target(wanted, source))))
+        if not model.trains_on(examples[-1]):
+            return []
+    return examples
+
+
+def encode_examples(model: Model, rows: Iterable[Mapping[str, Any]]) -> list[Example]:
+    """Encode the shard rows that are short enough to train on."""
+    directions = model.directions()
+    return [example for row in rows for example in examples_of(directions, row)]
 
 
 def length_ratio(examples: Sequence[Example]) -> float:

@@ -27,11 +27,14 @@ class Trainer:
     scores and writes.
     """
 
-    def __init__(self, model: Model, examples: Sequence[Example], seed: int, scratch: Path) -> None:
+    def __init__(
+        self, model: Model, examples: Callable[[int], Sequence[Example]], seed: int, scratch: Path
+    ) -> None:
+        """`examples` gives those of an epoch, equally many for each."""
         self.model, self.examples, self.seed = model, examples, seed
         self.settings = settings = model.settings.train
         self._step_size = settings.batch_size * settings.accumulation
-        self._epoch_steps = math.ceil(len(examples) / self._step_size)
+        self._epoch_steps = math.ceil(len(examples(1)) / self._step_size)
         self.stepper = stepper = Stepper(model, seed, settings.epochs * self._epoch_steps)
         self.leads: bool = stepper.accelerator.is_main_process
         scratch.mkdir(parents=True, exist_ok=True)
@@ -65,7 +68,9 @@ class Trainer:
     def _pass_over_examples(self) -> None:
         progress, epoch = self.progress, len(self.progress.history) + 1
         self.model.train()
-        batches = batches_by_length(self.examples, self._step_size, random.Random(f"{self.seed}/{epoch}"))
+        batches = batches_by_length(
+            self.examples(epoch), self._step_size, random.Random(f"{self.seed}/{epoch}")
+        )
         left = batches[progress.steps - (epoch - 1) * self._epoch_steps :]
         title = f"epoch {epoch}/{self.settings.epochs}"
         with tqdm(left, title, leave=False, disable=None if self.leads else True) as bar:

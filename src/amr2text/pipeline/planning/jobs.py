@@ -3,7 +3,7 @@
 A key must never miss a change that matters, and must not retrain for one that does not.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from amr2text.pipeline.code import Code
@@ -15,6 +15,8 @@ _NEVER_KEYED = frozenset(
     {"errors", "disk", "settings", "models.registry", "pipeline.spec", "pipeline.store", "pipeline.processes"}
 )
 """Settings count by their values, and the rest decides no output."""
+_OPTIONAL = frozenset({"models.lora", "models.node_heads", "training.augment"})
+"""Code that counts only for the jobs that use it."""
 
 
 class Jobs:
@@ -35,11 +37,12 @@ class Jobs:
         upstream: Mapping[Any, Spec],
         *,
         families: Iterable[str | None] = (),
+        using: Iterable[str] = (),
         without: Collection[str] = (),
         **fields: Any,
     ) -> Spec:
         """Add a job, unless one with its key is there already."""
-        roots = [f"pipeline.stages.{stage}", *(f"models.{family}" for family in families if family)]
+        roots = [f"pipeline.stages.{stage}", *(f"models.{family}" for family in families if family), *using]
         spec = Spec(
             stage=stage,
             name=name,
@@ -53,8 +56,8 @@ class Jobs:
         )
         return self.by_label.setdefault(spec.label, self.by_key.setdefault(spec.key, spec))
 
-    def code(self, roots: Iterable[str], without: Collection[str] = ()) -> dict[str, str]:
-        return self._code.digests(roots, _NEVER_KEYED.union(without))
+    def code(self, roots: Collection[str], without: Collection[str] = ()) -> dict[str, str]:
+        return self._code.digests(roots, _NEVER_KEYED.union(without, _OPTIONAL.difference(roots)))
 
     def outside(self) -> OutsideInputs:
         """Start the record of what one job reads from outside the store."""
@@ -63,3 +66,9 @@ class Jobs:
 
 def with_seed(name: str, seed: int, seeds: Collection[int]) -> str:
     return f"{name}@{seed}" if len(seeds) > 1 else name
+
+
+def parts_of(name: str, rows: int, most: int) -> Iterator[tuple[str, range]]:
+    """Name the jobs that share some rows, and give each its own."""
+    for number, start in enumerate(range(0, rows, most), 1):
+        yield f"{name}.part{number}" if rows > most else name, range(start, min(start + most, rows))

@@ -1,19 +1,24 @@
-"""Training jobs, and parsers wherever they come from."""
+"""Training jobs, the silver data that some need, and parsers wherever they come from."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from amr2text.pipeline import needs
 from amr2text.pipeline.outside import OutsideInputs
 from amr2text.pipeline.planning.data import Data
-from amr2text.pipeline.planning.jobs import Jobs, with_seed
+from amr2text.pipeline.planning.jobs import Jobs, parts_of, with_seed
 from amr2text.pipeline.spec import Spec
+from amr2text.settings.backbones import BackboneSettings
+from amr2text.settings.corpora import SilverData
+from amr2text.settings.model import OWN_CORPUS, ModelSettings
 from amr2text.settings.rescoring import AnyParser
 
 _NOT_TRAINING = {
     "training.dev",
     "models.shared_prefix",
     "models.folded_beams",
+    "models.plain_decoder",
     "models.graph_transformer.stepping",
 }
 """The search and the metrics, which only choose a training's best epoch."""
@@ -39,35 +44,91 @@ class Models:
         self.parameters: dict[str, int] = {}
         """By the key of the training."""
 
-    def train(self, model: str, seed: int) -> Spec:
+    def train(self, model: str, seed: int | None = None) -> Spec:
+        """Give a model's training with this seed if it has that one, and else with its first."""
         settings = self._jobs.experiment.models[model]
+        seed = seed if seed is not None and seed in settings.seeds else settings.seeds[0]
         name = with_seed(model, seed, settings.seeds)
         if job := self._jobs.by_label.get(f"train/{name}"):
             return job
         outside = self._jobs.outside()
         arguments, keyed = outside.model(settings.model_copy(update={"seeds": (seed,)}))
-        data = self._data.digests("train", settings.input, settings.sentence_column)
-        data |= self._data.digests("dev", "graph", "sentence", settings.input)
-        rows = self._data.rows("train"), self._data.rows("dev")
+        upstream = {"train": self._data.shards["train"], "dev": self._data.shards["dev"]}
+        data = self._data.digests("dev", "graph", "sentence", settings.input)
+        mix, pairs = {}, 0.0
+        for number, (corpus, weight) in enumerate(settings.weights.items()):
+            if corpus == OWN_CORPUS:
+                data |= self._data.digests("train", *settings.columns)
+                content, rows = None, self._data.rows("train")
+            else:
+                parts, content, rows = self._more(corpus, settings)
+                upstream |= {f"{corpus}/{part}": job for part, job in enumerate(parts)}
+            mix[f"corpus {number + 1}"], pairs = {"weight": weight, "content": content}, pairs + weight * rows
+        if settings.start:
+            upstream["start"] = self.train(settings.start, seed)
+        keyed = keyed | {"mix": mix, "start": settings.start and upstream["start"].key}  # no names
         job = self._jobs.add(
             "train",
             name,
             {"settings": keyed, "data": data},
-            {"train": self._data.shards["train"], "dev": self._data.shards["dev"]},
+            upstream,
             families=[settings.family],
+            using=_optional_code(settings),
             without=_NOT_TRAINING,
             arguments=arguments | {"train": dict(settings.train)},  # with the settings that no key holds
             outside=outside.hashes,
             backbones=outside.commits,
-            needs=needs.for_training(outside.parameters, settings.train, *rows),
+            needs=needs.for_training(
+                outside.parameters, settings.train, round(pairs * len(settings.forms)), self._data.rows("dev")
+            ),
         )
         self.parameters[job.key] = outside.parameters
         return job
 
     def parser(self, parser: AnyParser, outside: OutsideInputs) -> PlannedParser:
         if isinstance(parser, str):
-            settings = self._jobs.experiment.models[parser]
-            job = self.train(parser, settings.seeds[0])
-            return PlannedParser(job.key, {"parser": job}, settings.family, self.parameters[job.key])
+            job = self.train(parser)
+            return PlannedParser(job.key, {"parser": job}, job.arguments["family"], self.parameters[job.key])
         identity, family = outside.parser(parser)
         return PlannedParser(identity, {}, family, needs.UNKNOWN_PARSER)
+
+    def _more(self, name: str, reader: ModelSettings) -> tuple[list[Spec], Any, int]:
+        """Give the jobs with one of the `corpora` as shards, what identifies them, and their most rows."""
+        settings, gathered = self._jobs.experiment.corpora[name], self._data.more(name)
+        corpus = gathered.identity["corpus"]
+        if isinstance(settings, SilverData):
+            parts = list(self._silver(name, settings, gathered))
+            return parts, {f"part{n}": part.key for n, part in enumerate(parts, 1)}, corpus["rows"]
+        return [gathered], {column: corpus["columns"][column] for column in reader.columns}, corpus["rows"]
+
+    def _silver(self, name: str, settings: SilverData, text: Spec) -> Iterator[Spec]:
+        outside, corpus = self._jobs.outside(), text.identity["corpus"]
+        parser = self.parser(settings.parser, outside)
+        upstream, families, parameters = {"text": text} | parser.upstream, [parser.family], parser.parameters
+        identity = {"parser": parser.identity, "text": corpus["columns"]["sentence"]}
+        if settings.generator:
+            upstream["generator"] = generator = self.train(settings.generator)
+            identity |= {"generator": generator.key, "least_chrf": settings.least_chrf}
+            families.append(generator.arguments["family"])
+            parameters += self.parameters[generator.key]
+        for part, span in parts_of(name, corpus["rows"], settings.sentences_per_job):
+            yield self._jobs.add(
+                "silver",
+                part,
+                identity | {"span": [span.start, span.stop]},
+                upstream,
+                families=families,
+                without=parser.without,
+                arguments={"silver": settings.model_dump(mode="json"), "span": [span.start, span.stop]},
+                outside=outside.hashes,
+                needs=needs.for_decoding(parameters, len(span)),
+            )
+
+
+def _optional_code(settings: ModelSettings) -> Iterator[str]:
+    if settings.augment.is_on:
+        yield "training.augment"
+    if isinstance(settings, BackboneSettings) and settings.lora:
+        yield "models.lora"
+    if isinstance(settings, BackboneSettings) and settings.reconstructs:
+        yield "models.node_heads"

@@ -7,17 +7,15 @@ from typing import Any
 from amr2text.amr.reader import decode
 from amr2text.corpus.shards import read_shards
 from amr2text.decoding.generator import generate
-from amr2text.decoding.packed import load_for_decoding
 from amr2text.models.base import Model
-from amr2text.models.manifest import read_manifest
 from amr2text.pipeline.kbest import GENERATED, Candidate, write_kbest
+from amr2text.pipeline.loading import model_of
 from amr2text.pipeline.spec import Spec
 from amr2text.settings.decoding import DecodeSettings
 
 
 def run(spec: Spec) -> dict[str, Any]:
-    folder = spec.inputs["model"] / "model"
-    model, span = load_for_decoding(folder, read_manifest(folder)), spec.arguments["span"]
+    model, span = model_of(spec, "model"), spec.arguments["span"]
     settings = DecodeSettings.model_validate(spec.arguments["decode"])
     rows = enumerate(read_shards(spec.inputs["shards"], ["id", "graph"], span), span[0])
     write_kbest(spec, GENERATED, rows, partial(_candidates, model, settings))
