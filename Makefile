@@ -1,6 +1,7 @@
 # Each target installs what it needs into .venv.
 PYTHON ?= python3
 export CONFIG ?= config.yaml
+export AMR2TEXT_DATA ?= $(abspath ../shared/data)
 ARGS ?=
 
 HAS_GPU := $(shell nvidia-smi -L >/dev/null 2>&1 && echo yes)

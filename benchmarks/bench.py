@@ -23,6 +23,14 @@ from benchmarks.random_models import random_models
 
 US, GENERATE, CTRANSLATE2 = "amr2text", "transformers.generate", "CTranslate2"
 COLUMNS = ["Work", "Contender", "Batch", "Runs", "ms", "Ratio", "Target", "Agree", "Peak GB"]
+SEARCHES = [  # model, beam, corpus, graphs, and the targets against each peer
+    ("causal", 15, "short", 24, (6, 2.5)),
+    ("causal", 15, "long", 8, (8, 3.5)),
+    ("seq2seq", 10, "short", 24, (5, 1.5)),
+    ("seq2seq", 10, "long", 8, (5, 1.5)),
+    ("bart", 10, "short", 12, (2, 1.5)),
+    ("llama", 10, "short", 12, (2, 2)),
+]
 
 
 class Bench:
@@ -45,13 +53,10 @@ class Bench:
         return [decode(row["graph"]) for row in self._rows(corpus, split, count)]
 
     def decoding(self) -> Iterator[Contest]:
-        short, long = self._options.short, self._options.long
-        for name, beam, corpus, count, targets in (
-            ("causal", 15, short, 24, (6, 2.5)),
-            ("causal", 15, long, 8, (8, 3.5)),
-            ("seq2seq", 10, short, 24, (5, 1.5)),
-            ("seq2seq", 10, long, 8, (5, 1.5)),
-        ):
+        for name, beam, size, count, targets in SEARCHES:
+            if name not in self._options.searchers:
+                continue
+            corpus = getattr(self._options, size)
             common = (self._models / name, self._device, beam)
             count *= 4 if self._device == "cuda" else 1
             tuning = count // 2 if name == "causal" and self._device == "cpu" else count
@@ -176,12 +181,16 @@ def main() -> None:
     parts = ["decoding", "rescoring", "smatch", "training"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, help="the parts to run")
+    searchers = list(dict.fromkeys(name for name, *_ in SEARCHES))
+    parser.add_argument(
+        "--searchers", nargs="+", choices=searchers, help="the models whose decoding is timed"
+    )
     parser.add_argument(
         "--short", type=Path, default=data / "little-prince", help="has train.txt, dev.txt, test.txt"
     )
     parser.add_argument("--long", type=Path, default=data / "bio", help="has dev.txt and test.txt")
     parser.add_argument(
-        "--models", type=Path, default=Path("results/bench/models"), help="has causal, seq2seq, parser"
+        "--models", type=Path, default=Path("results/bench/models"), help="has the searchers, and parser"
     )
     parser.add_argument(
         "--quick", action="store_true", help="small samples, one run, no choice of batch size"
@@ -191,6 +200,7 @@ def main() -> None:
         "--gpu", action="store_true", help="random weights and forced lengths; tiny without a GPU"
     )
     options = parser.parse_args()
+    options.searchers = options.searchers or (["causal", "seq2seq"] if options.gpu else searchers)
     for file in (options.short / "test.txt", options.long / "test.txt"):
         if not file.is_file():
             parser.error(f"there is no file {file}. Name two corpora's folders with --short and --long.")

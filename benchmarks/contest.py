@@ -1,7 +1,6 @@
 """Times several contenders on the same work, in turns, each in a process of its own."""
 
 import multiprocessing
-import resource
 import statistics
 import sys
 import time
@@ -14,6 +13,7 @@ from typing import Any
 import torch
 
 from amr2text.process import quiet_libraries, reuse_memory
+from benchmarks.memory import peak_memory
 
 LONG_RUN = 20
 """Seconds past which a run is steady enough not to be repeated."""
@@ -121,7 +121,3 @@ def _run(inputs: Any) -> tuple[float, list[Any], int]:
         torch.cuda.synchronize()
     seconds = time.perf_counter() - started
     return seconds, outputs, torch.cuda.max_memory_allocated() if on_gpu else peak_memory()
-
-
-def peak_memory() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

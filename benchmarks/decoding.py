@@ -30,7 +30,7 @@ Row = tuple[Tree, int | None]
 
 def ours(folder: Path, device: str, beam: int, n_best: int) -> Work:
     model = load_for_decoding(folder, read_manifest(folder), device)
-    settings = DecodeSettings(beam=beam, trim_repeats=False)
+    settings = DecodeSettings(beam=beam, length_reward=0, trim_repeats=False)
 
     def work(rows: Sequence[Row]) -> list[str]:
         forced = {len(source): length for source, length in _encoded(model, rows) if length}
@@ -104,7 +104,9 @@ def ctranslate2_search(scratch: Path, model: Any, folder: Path, device: str, bea
         str(converted), device, compute_type="float32", intra_threads=torch.get_num_threads()
     )
     names = model.tokenizer.convert_ids_to_tokens
-    banned = [[name] for name in names(model.banned) if name]
+    banned = [
+        [name] for name in names([t for t in model.banned if is_causal or t not in model.opening[1:]]) if name
+    ]
     options = {"beam_size": beam, "length_penalty": 0, "suppress_sequences": banned}
 
     def search(sources: list[Any], limit: int) -> list[list[int]]:
@@ -114,9 +116,11 @@ def ctranslate2_search(scratch: Path, model: Any, folder: Path, device: str, bea
             lengths = {"min_length": 1, "max_length": limit + ahead, "include_prompt_in_result": False}
             found = engine.generate_batch(prompts, **lengths, **options)
             return [result.sequences_ids[0] for result in found]
-        inputs = [names([*source, model.end]) for source in sources]
-        found = engine.translate_batch(inputs, max_decoding_length=limit, **options)
-        return [model.tokenizer.convert_tokens_to_ids(result.hypotheses[0]) for result in found]
+        inputs = [names(model.encoder_inputs([source])["input_ids"][0].tolist()) for source in sources]
+        forced = model.opening[1:]  # BART's first token
+        prefix = {"target_prefix": [names(forced)] * len(inputs)} if forced else {}
+        found = engine.translate_batch(inputs, max_decoding_length=limit + len(forced), **prefix, **options)
+        return [model.tokenizer.convert_tokens_to_ids(each.hypotheses[0][len(forced) :]) for each in found]
 
     return search
 
@@ -125,7 +129,9 @@ Candidates = tuple[Tree, list[str]]
 
 
 def candidates(folder: Path, graphs: Sequence[Tree], count: int) -> list[Candidates]:
-    found = generate(load_for_decoding(folder, read_manifest(folder)), graphs, DecodeSettings(beam=count))
+    found = generate(
+        load_for_decoding(folder, read_manifest(folder)), graphs, DecodeSettings(beam=count, length_reward=0)
+    )
     return [(graph, [h.text for h in each.hypotheses]) for graph, each in zip(graphs, found, strict=True)]
 
 

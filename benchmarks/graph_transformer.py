@@ -1,12 +1,11 @@
 """Speed and memory of the graph transformer at the paper's size, with random weights.
 
-python benchmarks/graph_transformer.py TRAIN_FILE
+python -m benchmarks.graph_transformer TRAIN_FILE
 
 Each call is one process, so that its peak memory belongs to one corpus.
 """
 
 import random
-import resource
 import sys
 import tempfile
 import time
@@ -26,6 +25,7 @@ from amr2text.settings.decoding import DecodeSettings
 from amr2text.settings.graph import GraphSettings
 from amr2text.training.examples import batches_by_length, encode_examples, pair_of
 from amr2text.training.loop import Trainer
+from benchmarks.memory import peak_memory
 
 STEPS, GRAPHS = 3, 16
 
@@ -73,7 +73,7 @@ def main(path: Path, scratch: Path) -> None:
     print(
         f"beam of 5: {words / (time.perf_counter() - started):.0f} words a second, in sentences of {length}"
     )
-    print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.1f} GB")
+    print(f"peak memory: {peak_memory() / 1e9:.1f} GB")
 
     for size in (200, 2000):
         source = model.encode_source(structure(decode(random_graph(size, rng))))

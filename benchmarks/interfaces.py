@@ -16,6 +16,7 @@ from pathlib import Path
 
 from amr2text.corpus.examples import examples
 from amr2text.corpus.sources import Source
+from benchmarks.memory import peak_memory
 
 SIZES = (1, 300, 3000)
 FAMILIES = ("causal", "seq2seq", "graph")
@@ -37,7 +38,7 @@ def measure(*command: str | Path) -> str:
         _, status, usage = os.wait4(subprocess.Popen(command, stdout=log, stderr=log).pid, 0)
     if status:
         sys.exit(Path("log.txt").read_text("utf-8"))
-    return f"{time.perf_counter() - started:.1f} s, {usage.ru_maxrss / 1e3:,.0f} MB"
+    return f"{time.perf_counter() - started:.1f} s, {peak_memory(usage) / 1e6:,.0f} MB"
 
 
 def write_experiment(corpus: Path) -> None:

@@ -1,6 +1,6 @@
 """Measure the time and memory that it takes to turn a large corpus into shards.
 
-    python benchmarks/shards.py --graphs 60000 600000 -- FILE...
+    python -m benchmarks.shards --graphs 60000 600000 -- FILE...
 
 The corpus repeats the graphs of the given files, in a temporary folder. Each size runs in a fresh
 process, so that its peak memory is its own.
@@ -9,8 +9,6 @@ process, so that its peak memory is its own.
 import argparse
 import multiprocessing
 import re
-import resource
-import sys
 import tempfile
 import time
 from itertools import cycle, islice
@@ -20,6 +18,7 @@ from amr2text.amr.files import read_lines
 from amr2text.corpus.sharding import write_shards
 from amr2text.corpus.shards import count_rows, shard_paths
 from amr2text.corpus.sources import Source
+from benchmarks.memory import peak_memory
 
 COLUMNS = ["graphs", "input MB", "shards MB", "CPU s", "wall s", "CPU ms/graph", "peak MB"]
 
@@ -40,7 +39,7 @@ def measure(files: list[Path], graphs: int) -> list[str]:
         cpu, wall = time.process_time(), time.perf_counter()
         write_shards(Source(split="train", files=[corpus]), shards)
         cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+        peak = peak_memory()
         rows = count_rows(shards)
         return [
             str(rows),

@@ -21,6 +21,7 @@ def table(*options):
 
 def test_the_peers_give_our_sentences_parses_and_scores(trained, tmp_path):
     models = {"causal": trained("gpt2"), "seq2seq": trained("t5"), "parser": trained("bart", "parse")}
+    models |= {"bart": trained("bart"), "llama": trained("llama")}
     for name, folder in models.items():
         (tmp_path / name).symlink_to(folder)
     rows = table("--models", tmp_path, "--only", "decoding", "rescoring", "smatch")

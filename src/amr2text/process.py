@@ -14,6 +14,12 @@ def quiet_libraries() -> None:
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
 
 
+def bound_kernel_cache() -> None:
+    """Call before torch computes. oneDNN would keep a kernel for each of 1,024 shapes: about 500 MB."""
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128")
+    os.environ.setdefault("LRU_CACHE_CAPACITY", "128")  # torch's own list of them
+
+
 def reuse_memory() -> None:
     """Keep freed memory for the next tensor. glibc would map each large one anew, page by page."""
     if platform.system() == "Linux" and platform.libc_ver()[0] == "glibc":

@@ -3,6 +3,10 @@ experiment: bench
 corpus: little-prince
 splits: [dev]
 
+corpora:
+  guidelines: {graphs: $AMR2TEXT_DATA/examples/*.txt}
+  bio: {graphs: $AMR2TEXT_DATA/bio/train.txt}
+
 models:
   causal:
     family: causal
@@ -10,10 +14,25 @@ models:
     loss: conditional
     embeddings: new
     train: {epochs: 1, batch_size: 5, learning_rate: 2e-4, warmup: 0.05, clip: 1}
-  seq2seq:
+  seq2seq: # the ablation's `mix`
     family: seq2seq
     backbone: google/flan-t5-small
-    train: {epochs: 2, dev_every: 2, learning_rate: 1e-3}
+    input: compact
+    mix: {guidelines: 1, bio: 0.2}
+    train: {epochs: 4, dev_every: 4, batch_size: 16, learning_rate: 1e-3}
+  bart:
+    family: seq2seq
+    backbone: facebook/bart-base
+    input: compact
+    train: {epochs: 1, batch_size: 16, learning_rate: 1.5e-4}
+  llama:
+    family: causal
+    backbone: HuggingFaceTB/SmolLM2-135M
+    input: compact
+    loss: conditional
+    embeddings: new
+    lora: {rank: 16}
+    train: {epochs: 2, dev_every: 2, batch_size: 16, learning_rate: 1e-3, warmup: 0.05, clip: 1}
   parser:
     family: seq2seq
     backbone: facebook/bart-base
@@ -23,3 +42,5 @@ models:
 systems:
   causal: {model: causal, decode: {beam: 1}}
   seq2seq: {model: seq2seq, decode: {beam: 2}, rescore: {parser: parser}}
+  bart: {model: bart}
+  llama: {model: llama}

@@ -24,7 +24,7 @@ models:
   pointer+distance: {<<: *small, link: pointer, distance: true}
 
 systems:
-  generation: {model: generation, decode: &beam {beam: 5}}
+  generation: {model: generation, decode: &beam {beam: 5, length_reward: 0}}
   relation: {model: relation, decode: *beam}
   pointer: {model: pointer, decode: *beam}
   distance: {model: distance, decode: *beam}

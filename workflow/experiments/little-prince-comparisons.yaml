@@ -23,6 +23,6 @@ systems:
   no-edges: {model: no-edges, decode: *greedy}
   dfs: {model: dfs, decode: *greedy}
   conditional: {model: conditional, decode: *greedy}
-  beam-5: {model: penman, decode: {beam: 5}}
-  beam-10: {model: penman, decode: {beam: 10}}
+  beam-5: {model: penman, decode: {beam: 5, length_reward: 0}}
+  beam-10: {model: penman, decode: {beam: 10, length_reward: 0}}
   sampling: {model: penman, decode: {top_p: 0.9}}

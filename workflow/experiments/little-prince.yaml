@@ -18,5 +18,5 @@ models:
 
 systems:
   greedy: {model: gpt2, decode: {beam: 1}}
-  beam: {model: gpt2, decode: {beam: 15}}
-  rescored: {model: gpt2, decode: {beam: 15}, rescore: {parser: parser}}
+  beam: {model: gpt2, decode: {beam: 15, length_reward: 0}}
+  rescored: {model: gpt2, decode: {beam: 15, length_reward: 0}, rescore: {parser: parser}}

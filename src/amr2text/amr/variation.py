@@ -48,7 +48,7 @@ def swapped(tree: Tree, sentence: str, names: Sequence[Name], rng: random.Random
     ('Li Wei owns 34 cats.', 1, 1)
     """
     new: dict[str, Name] = {}
-    for name in names_in(tree):
+    for name in names_in(tree) if names else ():
         new.setdefault(" ".join(name), rng.choice(names))
     for _, branches in tree.nodes():
         for role, value in branches:

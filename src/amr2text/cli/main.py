@@ -15,7 +15,7 @@ from amr2text.cli.smatch import smatch
 from amr2text.cli.status import status
 from amr2text.cli.tokenize import tokenize
 from amr2text.errors import UserError
-from amr2text.process import quiet_libraries, reuse_memory
+from amr2text.process import bound_kernel_cache, quiet_libraries, reuse_memory
 
 app = typer.Typer(
     help="Turn Abstract Meaning Representation graphs into English.",
@@ -33,6 +33,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")  # as our readers expect, whatever the locale
     logging.basicConfig(format="%(message)s")
     quiet_libraries()
+    bound_kernel_cache()
     reuse_memory()
     try:
         app()

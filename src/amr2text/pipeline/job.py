@@ -20,7 +20,7 @@ from amr2text.pipeline.devices import MissingGpu, devices_for
 from amr2text.pipeline.signals import interrupt_once
 from amr2text.pipeline.spec import ALIVE, Spec
 from amr2text.pipeline.store import content_hash, fill, is_done, is_locked, shared_with_group
-from amr2text.process import quiet_libraries, reuse_memory
+from amr2text.process import bound_kernel_cache, quiet_libraries, reuse_memory
 
 _LIBRARIES = ("torch", "transformers", "accelerate", "tokenizers", "penman", "sacrebleu", "scipy", "pyarrow")
 _UNSTORED = ("fetch", "wait", "publish")
@@ -106,6 +106,8 @@ def main(marker: Path, log_file: Path, *, on_cluster: bool) -> int:
         os.environ["RAYON_NUM_THREADS"] = threads
     if spec.stage == "train":
         os.environ["HF_HUB_OFFLINE"] = "1"  # without a network, each look at the hub would time out
+    else:
+        bound_kernel_cache()
     try:
         run_job(spec, on_cluster=on_cluster, orphaned=not is_locked(marker.parent.parent / ALIVE))
         marker.touch()
