@@ -1,0 +1,1 @@
+"""Human evaluation: blind sheets for raters, and the figures from their ratings."""
