@@ -5,6 +5,7 @@ import io
 import json
 import shutil
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -106,8 +107,7 @@ def test_the_figures_equal_those_worked_out_from_the_ratings(filled):
         flat = [rating for rater in table for rating in rater]
         assert (row["system"], row["average"]) == (name, pytest.approx(sum(flat) / 153))
         assert row["p45"] == pytest.approx(100 * sum(rating >= 4 for rating in flat) / 153)
-    gains = [sum(alpha[r][g] - zeta[r][g] for r in range(3)) / 3 for g in range(51)]
-    p = 2 * stats.t.sf(sum(gains) / 51 / stats.sem(gains), 50)
+    p = stats.ttest_rel(np.mean(alpha, axis=0), np.mean(zeta, axis=0)).pvalue
     assert [row["p_value"] for row in found["systems"]] == [None, pytest.approx(p, abs=0, rel=1e-6)]
     pairs = [stats.pearsonr(zeta[a] + alpha[a], zeta[b] + alpha[b])[0] for a, b in [(0, 1), (0, 2), (1, 2)]]
     assert [pair["pearson"] for pair in found["pairs"]] == pytest.approx(pairs)
@@ -171,7 +171,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(filled, tmp_path_factory, s
     original = filled / "sheets/rater-1.csv"
     header, *rows = rows_of(original)
     for row in rows:
-        row[3] = rng.choice([row[3], f" {row[3]} ", f"{float(row[3]):.2f}"]).replace(".", rng.choice(".,"))
+        row[3] = rng.choice([row[3], f" {row[3]} ", f"{float(row[3]):.2E}"]).replace(".", rng.choice(".,"))
         row[4] = rng.choice(["", "odd, but fine", f"two{end}lines", "5"])
     rows += [[name.title() for name in header], [""] * 5, ["Mean", "", "", "2.7", ""]]
     rng.shuffle(rows)

@@ -16,7 +16,7 @@ _SEPARATORS = ",;\t|"
 _TEXTS = (".csv", ".tsv", ".txt")
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 _ITEM = re.compile(r"s[0-9a-f]{5}-[0-9]+-[0-9]+")
-_RATING = re.compile(r"\+?([0-9]{1,3}(?:[.,][0-9]+)?|[.,][0-9]+)")
+_RATING = re.compile(r"\+?(\d+(?:[.,]\d+)?|[.,]\d+)(?:[eE][-+]?\d+)?")
 
 Ratings = dict[int, dict[int, float]]
 """For each rater, the rating of each of the key's texts. Both count from 0."""
@@ -52,7 +52,7 @@ def read_ratings(key: Key, paths: Sequence[Path], *, partial: bool = False) -> R
     for path in paths:
         rows = list(_rows(path))
         if not any(row.item in places for row in rows):
-            raise UserError(f"{path}: none of its items is in the key. Name the folder that it came from.")
+            raise UserError(f"{path}: none of its items is in the key. It is empty, or from another export.")
         for row in rows:
             if row.item not in places:
                 if _ITEM.fullmatch(row.item) or _bare(row.sentence) in sentences:

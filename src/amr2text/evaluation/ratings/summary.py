@@ -5,7 +5,7 @@ from itertools import combinations
 from statistics import StatisticsError, correlation, fmean
 
 import numpy as np
-from scipy.stats import ttest_rel
+from scipy.special import stdtr  # scipy.stats takes half a second to import
 
 from amr2text.errors import UserError
 from amr2text.evaluation.ratings.key import Key
@@ -90,7 +90,8 @@ def _paired_t_test(one: np.ndarray, other: np.ndarray) -> float | None:
         return None
     if np.allclose(differences, differences[0]):  # no spread: the limit of the test
         return float(np.isclose(differences[0], 0))
-    return float(ttest_rel(one, other).pvalue)
+    t = differences.mean() / differences.std(ddof=1) * np.sqrt(len(differences))
+    return float(2 * stdtr(len(differences) - 1, -abs(t)))
 
 
 def _pearson(one: dict[int, float], other: dict[int, float]) -> float | None:
