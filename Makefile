@@ -15,7 +15,7 @@ PIP := $(BIN)/python -m pip install --quiet --constraint envs/requirements.txt
 PYTEST := CUDA_VISIBLE_DEVICES= OMP_NUM_THREADS=1 $(BIN)/pytest
 IN_PARALLEL := --numprocesses 2 --dist loadfile
 
-.PHONY: run bench install lint test test-conda test-data test-gpu test-slow test-slurm
+.PHONY: run bench docs install lint test test-conda test-data test-gpu test-slow test-slurm
 
 run: .venv/.installed
 	AMR2TEXT_CONFIG="$$CONFIG" $(BIN)/snakemake --quiet rules host --cores all $(ARGS)
@@ -26,6 +26,9 @@ install: .venv/.installed
 bench: $(if $(GPU),.venv/.installed,.venv/.installed-bench)
 	$(if $(GPU),,$(BIN)/snakemake --quiet rules host --cores all --configfile workflow/experiments/bench.yaml)
 	$(BIN)/python -m benchmarks.bench $(if $(GPU),--gpu) $(ARGS)
+
+docs: .venv/.installed
+	$(BIN)/python -m amr2text.settings.reference > docs/settings.md
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -1,5 +1,5 @@
 # The demo: `make run`. To use your own corpus, write a file with these three lines, and run
-# `make run CONFIG=mine.yaml`. Every setting is in docs/configuration.md.
+# `make run CONFIG=mine.yaml`. Every setting is in docs/settings.md.
 #
 #   extends: config.yaml
 #   experiment: mine
@@ -28,6 +28,12 @@ models:
     embedding_width: 128
     vectors: {backbone: distilbert/distilgpt2}
     train: {epochs: 30, dev_every: 5, batch_size: 16, learning_rate: 2e-3, warmup: 0.1, schedule: linear}
+  seq2seq:
+    family: seq2seq
+    backbone: google/flan-t5-small
+    input: compact
+    augment: {swap: 0.5}
+    train: {epochs: 6, dev_every: 2, batch_size: 8, learning_rate: 1e-3}
   parser:
     family: seq2seq
     backbone: google/flan-t5-small
@@ -36,6 +42,10 @@ models:
 
 # What is scored. Systems that share a model train it once. All are built, unless `run` lists some.
 systems:
-  gpt-too: {model: gpt2, decode: {beam: 10, length_reward: 0.75}}
-  gpt-too-rescored: {model: gpt2, decode: {beam: 10, length_reward: 0.75}, rescore: {parser: parser}}
-  graph: {model: graph, decode: {beam: 5, length_reward: 0.75}}
+  gpt-too: {model: gpt2, decode: {beam: 10}}
+  gpt-too-rescored: {model: gpt2, decode: {beam: 10}, rescore: {parser: parser}}
+  graph: {model: graph, decode: {beam: 5}}
+  seq2seq:
+    model: seq2seq
+    decode: {beam: 10}
+    rescore: {parser: parser, mix: [model, length, channel, consensus, fidelity]} # the weights are tuned on dev

@@ -4,6 +4,8 @@ import pytest
 
 from amr2text.errors import UserError
 from amr2text.settings.base import Settings
+from amr2text.settings.reference import reference
+from amr2text.settings.site import Site
 from amr2text.settings.load import _setting_names, load_experiment
 
 ROOT = Path(__file__).parents[2]
@@ -39,10 +41,10 @@ def test_the_shipped_configs_are_valid(path):
     assert load_experiment([path]).running
 
 
-def test_every_setting_is_documented():
-    manual = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("configuration.md", "cluster.md"))
-    ours = [kind for kind in Settings.__subclasses__() if kind.__module__.startswith("amr2text.settings.")]
-    assert [name for kind in ours for name in _setting_names(kind) if f"`{name}`" not in manual] == []
+def test_the_reference_is_the_typed_config():
+    assert (ROOT / "docs" / "settings.md").read_text("utf-8") == reference(), "run `make docs`"
+    cluster = (ROOT / "docs" / "cluster.md").read_text("utf-8")
+    assert [name for name in Site.model_fields if f"`{name}`" not in cluster] == []
 
 
 def test_extends_merges_mappings_and_keeps_the_familys_defaults(load):

@@ -16,11 +16,11 @@ class LoraSettings(Settings):
     """Low-rank adapters (Hu et al. 2022) on every linear layer but the output one."""
 
     rank: int = Field(default=16, ge=1)
-    """Of each adapter."""
+    """The rank of each adapter."""
     alpha: float = Field(default=32, gt=0)
     """An adapter's output is scaled by `alpha` over `rank`."""
     dropout: Share = 0.0
-    """On each adapter's input."""
+    """The rate on each adapter's input."""
 
 
 class BackboneSettings(ReconstructionSettings, ModelSettings):

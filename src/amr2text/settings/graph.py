@@ -18,6 +18,7 @@ class BackboneVectors(Settings):
     backbone: str = Field(min_length=1)
     """A Hugging Face model's name or folder, whose token embeddings give the vectors."""
     revision: str = "main"
+    """A branch, tag or commit of that model."""
 
 
 def _kind(vectors: Any) -> str | None:
@@ -54,11 +55,11 @@ class ReconstructionSettings(Settings):
     distance: bool = True
     """Predict the distance of each pair of nodes."""
     link_weight: float = Field(default=0.4, ge=0)
-    """λ_l in eq. 23."""
+    """The link loss's weight: λ_l in eq. 23."""
     distance_weight: float = Field(default=0.1, ge=0)
-    """λ_d in eq. 23."""
+    """The distance loss's weight: λ_d in eq. 23."""
     non_edge_weight: float = Field(default=0.1, ge=0)
-    """λ_n in eq. 20."""
+    """The weight of pairs without an edge: λ_n in eq. 20."""
 
 
 class GraphSettings(ReconstructionSettings, ModelSettings):
@@ -75,16 +76,22 @@ class GraphSettings(ReconstructionSettings, ModelSettings):
     train: GraphTrainSettings = GraphTrainSettings()
 
     width: int = Field(default=512, ge=2)
-    """Of node and token states."""
+    """The width of node and token states."""
     feed_forward: int = Field(default=2048, ge=1)
     """The feed-forward networks' inner width."""
     heads: int = Field(default=2, ge=1)
+    """Attention heads, in encoder and decoder."""
     encoder_layers: int = Field(default=6, ge=1)
+    """The encoder's depth."""
     decoder_layers: int = Field(default=6, ge=1)
+    """The decoder's depth."""
     dropout: Share = 0.2
+    """The rate, in every layer."""
     label_smoothing: Share = 0.1
+    """The probability that is spread over the whole vocabulary."""
 
     embedding_width: int = Field(default=300, ge=1)
+    """The width of the word vectors."""
     vectors: Vectors | None = None
     """Where the embeddings start. By default, at random."""
     vocabulary: int = Field(default=16_500, ge=4)
@@ -95,8 +102,9 @@ class GraphSettings(ReconstructionSettings, ModelSettings):
     """The training pairs that a word must occur in, to be in the vocabulary."""
 
     max_nodes: int = Field(default=50, ge=1, le=256)
+    """Training leaves out pairs with more nodes. Every dev and test graph gets a sentence."""
     max_words: int = Field(default=50, ge=1)
-    """Training leaves out pairs past either. Every dev and test graph gets a sentence."""
+    """Training leaves out pairs with more words."""
 
     @model_validator(mode="after")
     def _heads_divide_the_width(self) -> Self:

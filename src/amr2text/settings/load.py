@@ -102,13 +102,13 @@ def _explain(error: ErrorDetails, values: Any) -> tuple[Place, str]:
 def _unknown(key: str) -> str:
     known = {"extends", *_setting_names(Settings)}
     if key in known:
-        return "this setting does not belong here. Check its indentation, and see docs/configuration.md"
+        return "this setting does not belong here. Check its indentation, and see docs/settings.md"
     if ":" in key:
         return "unknown setting. Put a space after the colon"
     if key != key.strip():
         return "the indentation holds no-break spaces. Type it again with plain ones"
     close = difflib.get_close_matches(key.lower(), known, n=1)
-    return "unknown setting. " + (f"Perhaps you meant `{close[0]}`" if close else "See docs/configuration.md")
+    return "unknown setting. " + (f"Perhaps you meant `{close[0]}`" if close else "See docs/settings.md")
 
 
 def _setting_names(kind: type[Settings]) -> set[str]:

@@ -29,17 +29,17 @@ class ModelSettings(Settings):
     """The settings that a model must share with the one that it starts from."""
 
     family: str
-    """The kind of network."""
+    """The kind of network: `causal` (GPT-too), `seq2seq` or `graph`."""
     task: Literal["generate", "parse", "both"] = "generate"
     """`generate` (graph to sentence), `parse` (sentence to graph), or `both` in one model."""
     input: str
-    """The shards' column that holds this model's graphs."""
+    """The form in which the model reads a graph."""
     targets: Literal["raw", "tokenised"] = "raw"
-    """Train on sentences as they are written, or on their tokens."""
+    """Train on sentences as they are written, or on their tokens, which are joined again in the output."""
     cased: bool = True
     """Keep the sentences' case."""
     seeds: tuple[Annotated[int, Field(ge=0, lt=2**32)], ...] = Field(default=(42,), min_length=1)
-    """The model is trained once for each."""
+    """The model is trained once for each. A parser is trained with its first alone."""
     mix: dict[str, Annotated[float, Field(ge=0, le=100)]] = Field(default_factory=dict)
     """The weight of each of the `corpora` to train on: how many passes over it an epoch makes. `train`,
     the experiment's own training split, has 1 unless it is listed."""

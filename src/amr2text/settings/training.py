@@ -21,7 +21,7 @@ class TrainSettings(Settings):
     accumulation: int = Field(default=1, ge=1)
     """Forward passes in one optimiser step."""
     learning_rate: float = Field(default=6.25e-5, gt=0)
-    """AdamW's rate at its peak."""
+    """AdamW's rate at its peak. T5 and adapters want about 1e-3."""
     warmup: Share = 0.0
     """The share of all steps over which the rate rises to its peak."""
     schedule: Literal["linear", "constant", "inverse-sqrt"] = "linear"
@@ -35,11 +35,13 @@ class TrainSettings(Settings):
     epsilon: float = Field(default=1e-8, gt=0)
     """AdamW's epsilon."""
     precision: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
-    """`auto` is bfloat16 where the device has instructions for it, else float16 on a GPU, else float32."""
+    """`auto` is bfloat16 where the device has instructions for it, else float16 with loss scaling on a GPU,
+    T5 aside, else float32."""
 
     # These say how a training is carried out. They are no part of its key, nor of its model folder.
     gpus: int = Field(default=1, ge=1, le=16, exclude=True)
-    """The processes, each with a GPU of the same node, that share every step's examples."""
+    """The processes, each with a GPU of the same node, that share every step's examples. The step's size
+    stays the same."""
     gradient_checkpointing: bool = Field(default=False, exclude=True)
     """Compute each layer's activations again for the gradient, instead of keeping them."""
     checkpoint_minutes: float = Field(default=10, ge=0, exclude=True)
