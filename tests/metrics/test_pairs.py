@@ -9,7 +9,8 @@ def pairs(tmp_path):
     def read(hypotheses, references):
         (tmp_path / "hyp").write_bytes(hypotheses.encode())
         (tmp_path / "ref").write_bytes(references.encode())
-        return read_pairs(tmp_path / "hyp", tmp_path / "ref")
+        found, references = read_pairs(tmp_path / "hyp", tmp_path / "ref")
+        return found, references.sentences
 
     return read
 

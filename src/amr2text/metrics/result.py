@@ -1,6 +1,11 @@
 """What every metric returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -10,3 +15,5 @@ class Result:
     metric: str
     value: float
     signature: str
+    segments: Array = field(compare=False, repr=False)
+    """[sentences, k]: statistics that add up. `metrics.pooled` turns any sum of them into a score."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from sacrebleu.metrics.base import Metric
 
 from amr2text.errors import UserError
@@ -17,6 +18,9 @@ def corpus_result(name: str, metric: Metric, hypotheses: Sequence[str], referenc
         )
     if not references:
         raise UserError("There is nothing to score. Give at least one hypothesis and its reference.")
-    score = metric.corpus_score(list(hypotheses), [list(references)]).score
+    # The two steps of `corpus_score`, as sacreBLEU's own significance tests take them.
+    statistics = metric._extract_corpus_statistics(list(hypotheses), [list(references)])
+    segments = np.array(statistics, dtype=np.float64)
+    score = metric._aggregate_and_compute(statistics).score
     value = min(score, 100.0)  # a perfect BLEU comes out as 100.00000000000004
-    return Result(name, value, str(metric.get_signature()))
+    return Result(name, value, str(metric.get_signature()), segments)

@@ -36,3 +36,8 @@ def notes_on_output(name: str, scored: Mapping[str, Any]) -> Iterator[str]:
     if parses := scored["parses"]:
         counts = ", ".join(f"{count} {status}" for status, count in parses.items())
         yield f"{name}: rescoring changed {scored['changed']} of {graphs} sentences. Parses: {counts}."
+    if (parsed := scored.get("parsed_back")) and parsed["ok"] < sum(parsed.values()):
+        counts = ", ".join(f"{count} {status}" for status, count in parsed.items())
+        yield f"{name}: parsed back for Smatch: {counts}."
+    if cut := scored.get("cut_for_bertscore"):
+        yield f"{name}: BERTScore read only the start of {cut} sentences that pass its encoder's window."

@@ -1,0 +1,103 @@
+"""Read a file of generated sentences, one a line. What was saved as a table is refused, with the cause."""
+
+import logging
+import re
+import unicodedata
+from pathlib import Path
+
+from amr2text.amr.files import read_lines
+from amr2text.errors import UserError
+
+logger = logging.getLogger(__name__)
+
+_METADATA = re.compile(r"\s*#+\s*::(?:id|snt|tok)\b")
+_GRAPH = re.compile(r"\s*\(\s*\w+\s*/\s*[^\s()]+(?:\s+:\w|\s*$)")
+_TITLE = re.compile(
+    r"(?i)[\s#\"]*(?:sep=.|(?:(?:system|model|generated)[ _])?"
+    r"(?:hyp|hypothes[ie]s|outputs?|predictions?|sentences?|text))[\s:\"]*"
+)
+_CELL = re.compile(r'"(?:[^"]|"")*+"')
+_TABLES = {
+    "columns, separated by tabs": re.compile(r"\s*+\S.*\t\s*\S"),
+    "a column of numbers or ids": re.compile(r'"?(?:[\w.-]*\d"?\s?[,;|]|\d+[.):]\s)'),
+    "a last column of numbers, or an empty one": re.compile(r'.*[,;|]\s?"?(?:-?\d+(?:[.,]\d+)?)?"?\s*$'),
+    "JSON": re.compile(r'\s*\{\s*"'),
+}
+_ENOUGH = 3
+"""Fewer lines can look like a table by chance."""
+
+
+def read_hypotheses(path: Path, count: int, where: str) -> list[str]:
+    """Give as many sentences as there are references in `where`, or refuse.
+
+    An empty line is an empty hypothesis. Only blank lines past the last reference are ignored.
+    """
+    lines = text_lines(path)
+    if number := first_amr_line(lines):
+        raise UserError(
+            f"{path}:{number}: this is an AMR file, but hypotheses are text, one a line. "
+            "Name the hypotheses first, or compare graphs with `amr2text smatch`."
+        )
+    drop_final_blanks(lines, keep=count)
+    refuse_tables(path, lines)
+    empty = [number for number, line in enumerate(lines, 1) if not line.strip()]
+    if len(lines) != count:
+        raise UserError(
+            f"The counts differ: {len(lines)} in {path}, {count} in {where}. Give one line for each "
+            f"reference, an empty one where there is no output.{_cause(path, lines, count, empty)}"
+        )
+    if empty:
+        logger.warning("%s:%d: empty hypothesis, scored as such (%d in all).", path, empty[0], len(empty))
+    return lines
+
+
+def _cause(path: Path, lines: list[str], count: int, empty: list[int]) -> str:
+    if len(lines) < count:
+        return ""
+    causes = []
+    if len(lines) - len(empty) > count:
+        causes.append(f" If it starts with a title ({lines[0][:40]!r}), or a sentence is wrapped, mend that.")
+    if empty:
+        causes.append(f" {path}:{empty[0]} is an empty row ({len(empty)} in all). Remove spare ones.")
+    return "".join(causes)
+
+
+def refuse_tables(path: Path, lines: list[str]) -> None:
+    """Scoring a title, an id or a spreadsheet's quotes as words would give a wrong score in silence."""
+    remedy = "Save the sentences alone, as plain text with one a line."
+    if len(lines) > 1 and _TITLE.fullmatch(lines[0]):
+        raise UserError(f"{path}:1: {lines[0].strip()!r} is a title row. {remedy}")
+    written = [line for line in lines if line.strip()]
+    for what, pattern in _TABLES.items():
+        # The first line may be a title.
+        if len(written) >= _ENOUGH and all(map(pattern.match, written[1:])) and not _is_prose(written[0]):
+            raise UserError(f"{path}:{lines.index(written[1]) + 1}: the lines have {what}. {remedy}")
+    for separator in ",;":
+        needing = [line for line in written if separator in line or '"' in line]
+        enough = 1 if path.suffix.lower() == ".csv" else _ENOUGH
+        if len(needing) >= enough and all(map(_CELL.fullmatch, needing)):
+            raise UserError(f"{path}:{lines.index(needing[0]) + 1}: the lines are quoted as in CSV. {remedy}")
+
+
+def _is_prose(line: str) -> bool:
+    return not any(pattern.match(line) for pattern in _TABLES.values()) and not re.search(r"[,;|\t]\S", line)
+
+
+def text_lines(path: Path) -> list[str]:
+    """An accent is the same whether it was saved as one character or as two."""
+    return [unicodedata.normalize("NFC", line) for line in read_lines(path)]
+
+
+def first_amr_line(lines: list[str]) -> int | None:
+    """A sentence may begin with "(" or "#", so it takes AMR's metadata, or a graph on top, to tell."""
+    on_top = True
+    for number, line in enumerate(lines, 1):
+        if _METADATA.match(line) or (on_top and _GRAPH.match(line)):
+            return number
+        on_top = on_top and line.lstrip()[:1] in ("", "#")
+    return None
+
+
+def drop_final_blanks(lines: list[str], *, keep: int) -> None:
+    while len(lines) > keep and not lines[-1].strip():
+        lines.pop()
