@@ -1,7 +1,13 @@
 import logging
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import penman
 import pytest
+from tiny import starter_rows
 
 import amr2text
 
@@ -52,3 +58,58 @@ def test_shortening_is_reported(generator, cases, caplog):
 def test_a_wrong_call_says_what_is_wrong(generator, call, message):
     with pytest.raises(amr2text.UserError, match=message):
         call(generator)
+
+
+def test_several_threads_get_what_one_gets(trained):
+    graphs = [[row["graph"]] for row in starter_rows("dev", 8)]
+    for architecture in ("gpt2", "t5", "graph"):
+        model = amr2text.load(trained(architecture))
+        with ThreadPoolExecutor(4) as threads:
+            assert list(threads.map(model.generate, graphs)) == list(map(model.generate, graphs))
+
+
+def test_loading_from_the_hub_is_silent_and_changes_no_global_state(trained, tmp_path):
+    repository = tmp_path / "models--someone--tiny"
+    shutil.copytree(trained("t5"), repository / "snapshots" / ("a" * 40))
+    (repository / "refs").mkdir()
+    (repository / "refs" / "main").write_text("a" * 40)
+    program = f"""
+import logging, os, random, torch, transformers, amr2text
+from transformers import AutoModelForSeq2SeqLM, T5ForConditionalGeneration
+def state():
+    theirs = transformers.logging.get_verbosity(), transformers.logging.is_progress_bar_enabled()
+    torchs = torch.get_rng_state().tolist(), torch.is_grad_enabled(), torch.get_num_threads()
+    return theirs, torchs, dict(os.environ), random.getstate(), list(logging.root.handlers)
+before = state()
+amr2text.load({str(trained("graph"))!r})
+print(*amr2text.load("someone/tiny").generate([{GRAPH!r}]))
+assert state() == before
+try:
+    amr2text.load("someone/else")
+except amr2text.UserError as error:
+    print(error)
+"""
+    own = {name: value for name, value in os.environ.items() if not name.startswith(("HF_", "TRANSFORMERS_"))}
+    offline = own | {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    run = subprocess.run([sys.executable, "-c", program], env=offline, capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (0, "")
+    sentence, refusal = run.stdout.splitlines()
+    assert [sentence] == amr2text.load(trained("t5")).generate([GRAPH])
+    assert refusal.startswith("someone/else: there is no such folder, and Hugging Face gave no")
+
+
+def test_scores_of_known_cases(cases):
+    hypotheses, references = (
+        (cases / f"bleu-tokenisation.{side}.txt").read_text() for side in ("hyp", "ref")
+    )
+    assert (
+        round(amr2text.score(hypotheses.splitlines(), references.splitlines(), "cased")["bleu"].value, 1)
+        == 54.1
+    )
+    test, gold = ((cases / f"space-in-string.{side}.amr").read_text() for side in "ab")
+    assert amr2text.smatch(test, penman.decode(gold)).f1 == 0.8
+    assert amr2text.smatch([gold, None], [gold, gold]).recall == 0.5
+    with pytest.raises(amr2text.UserError, match="1 test graphs, 2 gold"):
+        amr2text.smatch(test, [gold, gold])
+    with pytest.raises(amr2text.UserError, match="Give a list of hypotheses"):
+        amr2text.score("It rains.", ["It rains."])

@@ -3,10 +3,9 @@ from pathlib import Path
 import pytest
 
 from amr2text.errors import UserError
-from amr2text.settings.base import Settings
+from amr2text.settings.load import load_experiment
 from amr2text.settings.reference import reference
 from amr2text.settings.site import Site
-from amr2text.settings.load import _setting_names, load_experiment
 
 ROOT = Path(__file__).parents[2]
 BASE = """\

@@ -16,14 +16,14 @@ from amr2text.errors import UserError
 from amr2text.iteration import batched
 
 if TYPE_CHECKING:
-    from amr2text.api import Candidate
+    from amr2text.api.model import Candidate
 
 CHUNK = 512
 """Graphs that are read before their sentences are written."""
 
 
 def generate(
-    model: Annotated[Path, typer.Argument(help="A model folder.")],
+    model: Annotated[Path, typer.Argument(help="A model folder, or a Hugging Face repository.")],
     file: Annotated[Path | None, typer.Argument(help="An AMR file. Default: standard input.")] = None,
     beam: Annotated[int | None, typer.Option(min=1, help="The beam's width. 1 is greedy.")] = None,
     n_best: Annotated[int, typer.Option(min=1, help="Lines a graph: its best sentences.")] = 1,
@@ -39,19 +39,28 @@ def generate(
         bool, typer.Option("--skip-invalid", help="Report each bad graph, and leave its line empty.")
     ] = False,
 ) -> None:
-    """Write one sentence a graph."""
+    """Write one sentence a graph.
+
+    \b
+    Examples:
+      amr2text generate results/demo/models/seq2seq graphs.amr
+      amr2text generate results/demo/models/seq2seq graphs.amr --parser results/demo/models/parser --json
+      amr2text generate results/demo/models/seq2seq graphs.amr --top-p 0.9 --n-best 3
+      echo '(r / rain-01)' | amr2text generate results/demo/models/gpt2
+    """
+    from amr2text.models.hub import folder_of
     from amr2text.models.manifest import read_manifest
 
     # Torch takes seconds to import, so the likely mistakes are looked for first.
-    read_manifest(model, "generate")
+    read_manifest(model := folder_of(model), "generate")
     chunks = batched(read(file, skip_invalid=skip_invalid), CHUNK)
     if (first := next(chunks, None)) is None:
         raise UserError(f'{name_of(file)}:1: the file holds no graph. A graph looks like "(r / rain-01)".')
 
-    from amr2text.api import load, notices
+    from amr2text.api.model import load, notices
     from amr2text.rescoring.parsers import parser_at
 
-    rescorer, generator = parser_at(parser) if parser else None, load(model)
+    rescorer, generator = parser_at(folder_of(parser)) if parser else None, load(model)
     options = {"beam": beam, "length_reward": length_reward, "top_p": top_p, "seed": seed}
     decode = {name: value for name, value in options.items() if value is not None}
     counts: Counter[str] = Counter()

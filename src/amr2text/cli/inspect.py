@@ -24,7 +24,13 @@ def inspect(
         bool, typer.Option("--skip-invalid", help="Report bad graphs and show the rest.")
     ] = False,
 ) -> None:
-    """Check an AMR file and show its graphs."""
+    """Check an AMR file and show its graphs.
+
+    \b
+    Examples:
+      amr2text inspect graphs.amr
+      amr2text inspect graphs.amr --as compact --skip-invalid
+    """
     if form is not None and form not in FORMS:
         raise UserError(f'--as: there is no form "{form}". Choose one of {", ".join(FORMS)}.')
     shown, skipped = [], 0  # nothing is shown of a file that is refused

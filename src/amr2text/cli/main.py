@@ -2,14 +2,20 @@
 
 import io
 import logging
+import os
+import signal
 import sys
+from typing import Annotated
 
 import typer
 
 from amr2text.cli.generate import generate
+from amr2text.cli.init import init
 from amr2text.cli.inspect import inspect
 from amr2text.cli.parse import parse
 from amr2text.cli.prune import prune
+from amr2text.cli.ratings import ratings
+from amr2text.cli.run import PASSES_ARGUMENTS_ON, run
 from amr2text.cli.score import score
 from amr2text.cli.smatch import smatch
 from amr2text.cli.status import status
@@ -18,24 +24,52 @@ from amr2text.errors import UserError
 from amr2text.process import bound_kernel_cache, quiet_libraries, reuse_memory
 
 app = typer.Typer(
-    help="Turn Abstract Meaning Representation graphs into English.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (generate, parse, score, smatch, inspect, tokenize, status, prune):
+for command in (generate, parse, score, smatch, inspect, tokenize, init):
     app.command()(command)
+app.command(context_settings=PASSES_ARGUMENTS_ON)(run)
+app.command()(status)
+app.command()(prune)
+app.add_typer(ratings, name="ratings")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"amr2text {version('amr2text')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Turn Abstract Meaning Representation graphs into English."""
+    if context.invoked_subcommand != "run":  # whose jobs choose for themselves
+        quiet_libraries()
+        bound_kernel_cache()
+        reuse_memory()
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # as our readers expect, whatever the locale
     logging.basicConfig(format="%(message)s")
-    quiet_libraries()
-    bound_kernel_cache()
-    reuse_memory()
     try:
-        app()
+        try:
+            app()
+        finally:
+            sys.stdout.flush()  # here, so that a closed pipe is caught
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more at exit
+        sys.exit(128 + signal.SIGPIPE)
     except (UserError, OSError) as error:
         sys.exit(str(error))

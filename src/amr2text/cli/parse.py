@@ -25,17 +25,24 @@ def parse(
     file: Annotated[Path | None, typer.Argument(help="One sentence a line. Default: standard input.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object a sentence.")] = False,
 ) -> None:
-    """Write one graph a sentence. A parse that fails keeps its place, as metadata with no graph."""
+    """Write one graph a sentence. A parse that fails keeps its place, as metadata with no graph.
+
+    \b
+    Examples:
+      amr2text parse results/demo/models/parser sentences.txt
+      echo 'It rains.' | amr2text parse results/demo/models/parser --json
+    """
+    from amr2text.models.hub import folder_of
     from amr2text.models.manifest import read_manifest
 
     # Torch takes seconds to import, so the likely mistakes are looked for first.
-    read_manifest(model, "parse")
+    read_manifest(model := folder_of(model), "parse")
     lines = ((number, line) for number, line in enumerate(read_lines(file), 1) if line.strip())
     chunks = batched(lines, CHUNK)
     if (first := next(chunks, None)) is None:
         raise UserError(f"{name_of(file)}:1: the file holds no sentence. Write one a line.")
 
-    from amr2text.api import load
+    from amr2text.api.model import load
 
     parser = load(model)
     counts: Counter[str] = Counter()

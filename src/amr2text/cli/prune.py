@@ -11,7 +11,13 @@ def prune(
     store: Annotated[Path | None, typer.Option(help="The store itself, in place of a config.")] = None,
     delete: Annotated[bool, typer.Option("--delete", help="Remove what is listed.")] = False,
 ) -> None:
-    """List what no running job and no published experiment needs from the store."""
+    """List what no running job and no published experiment needs from the store.
+
+    \b
+    Examples:
+      amr2text prune
+      amr2text prune --delete
+    """
     from amr2text.pipeline.prune import prune
     from amr2text.settings.load import load_experiment
 

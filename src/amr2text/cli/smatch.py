@@ -30,7 +30,14 @@ def smatch(
         ),
     ] = False,
 ) -> None:
-    """Score graphs against reference graphs with Smatch."""
+    """Score graphs against reference graphs with Smatch.
+
+    \b
+    Examples:
+      amr2text smatch parsed.amr gold.amr
+      amr2text smatch parsed.amr gold.amr --fine-grained
+      amr2text smatch parsed.amr gold.amr --diff
+    """
     from amr2text.amr.smatch.pairs import read_pairs
     from amr2text.amr.smatch.report import as_record, as_text, pool, report
 

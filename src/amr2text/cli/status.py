@@ -12,7 +12,13 @@ def status(
     config: Annotated[Path, typer.Argument(help="The experiment's config.")] = Path("config.yaml"),
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
-    """Say which jobs a run would do, and why."""
+    """Say which jobs a run would do, and why.
+
+    \b
+    Examples:
+      amr2text status
+      amr2text status mine.yaml --json
+    """
     from amr2text.pipeline.plan import Plan
     from amr2text.pipeline.results import holds
     from amr2text.pipeline.status import drift, pending

@@ -11,7 +11,13 @@ def tokenize(
         Path | None, typer.Argument(help="Sentences, one a line. Default: standard input.")
     ] = None,
 ) -> None:
-    """Print JAMR's tokens, line for line."""
+    """Print JAMR's tokens, line for line.
+
+    \b
+    Examples:
+      amr2text tokenize sentences.txt
+      echo "It doesn't rain." | amr2text tokenize
+    """
     from amr2text.amr.files import read_lines
     from amr2text.text import jamr
 

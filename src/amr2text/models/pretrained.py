@@ -1,15 +1,33 @@
 """Reads a Hugging Face model: safetensors only, and no remote code."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import torch
 from safetensors import SafetensorError
 from transformers import AutoConfig, AutoTokenizer
+from transformers.utils import logging
 
 from amr2text.errors import UserError
 
 
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Loading prints a progress bar, and warnings about weights that we check ourselves."""
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    if had_bars:
+        logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()
+
+
+@_quietly()
 def read_pretrained(
     loader: Any,
     name: str,

@@ -74,7 +74,7 @@ class OutsideInputs:
                     f"{parser.amrlib}: it has no amrlib_meta.json. Name an unpacked amrlib model."
                 )
             if find_spec("amrlib") is None:
-                raise UserError("An amrlib parser needs amrlib: pip install -e '.[amrlib]' in the checkout.")
+                raise UserError("An amrlib parser needs amrlib: install amr2text's extra `amrlib`.")
             return self._hash(parser.amrlib), None
         if (program := shutil.which(parser.command[0])) is None:
             raise UserError(f"rescore.parser.command: there is no program {parser.command[0]}. Correct it.")

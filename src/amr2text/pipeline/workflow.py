@@ -9,19 +9,21 @@ import os
 import shlex
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from amr2text.errors import UserError
 from amr2text.pipeline import cluster
+from amr2text.pipeline.code import PACKAGE
 from amr2text.pipeline.devices import local_gpus
 from amr2text.pipeline.plan import Plan
 from amr2text.pipeline.results import RUN, holds
 from amr2text.pipeline.run import RUNS, SITE, frozen
 from amr2text.pipeline.spec import Needs, Spec
 from amr2text.pipeline.stages import publish
+from amr2text.pipeline.store import key_of
 from amr2text.settings.load import load_experiment, load_site
 from amr2text.settings.site import Site
 
@@ -79,8 +81,7 @@ class Rules:
     def command(self) -> str:
         python = [sys.executable]
         if any(method.name == "CONDA" for method in self._workflow.deployment_settings.deployment_method):
-            # A conda environment has a Python of its own, which finds the package in this checkout.
-            python = ["env", f"PYTHONPATH={self._root / 'src'}", "python"]
+            python = ["env", f"PYTHONPATH={_package_alone()}", "python"]  # the environment's own
         program = shlex.join(python).replace("{", "{{").replace("}", "}}")
         where = " --on-cluster" if self._workflow.remote_exec else ""
         return f"{program} -m amr2text.pipeline.job {{output:q}} {{log:q}}{where}"
@@ -112,6 +113,15 @@ class Rules:
             return cluster.request(_needs(stage, wildcards), _site(wildcards.run), attempt).get(name)
 
         return {name: partial(resource, name) for name in cluster.RESOURCES}
+
+
+def _package_alone() -> Path:
+    """A folder with only this package in it. The one that it is installed in has other libraries too."""
+    link = RUNS.absolute() / "path" / key_of(str(PACKAGE)) / PACKAGE.name
+    link.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        link.symlink_to(PACKAGE)
+    return link.parent
 
 
 def _path(stage: str, wildcards: Any) -> Path:

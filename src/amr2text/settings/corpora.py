@@ -14,6 +14,8 @@ class GoldData(Settings):
 
     graphs: Files
     """PENMAN files with their sentences: a path, a pattern, or a list of these."""
+    licence: str | None = None
+    """The data's licence, for the model cards."""
 
 
 class SilverData(Settings):
@@ -29,6 +31,8 @@ class SilverData(Settings):
     """A pair is kept if the generator's sentence has this chrF++ against the original."""
     sentences_per_job: int = Field(default=10_000, ge=1)
     """A longer text is parsed by several jobs."""
+    licence: str | None = None
+    """The data's licence, for the model cards."""
 
 
 def _kind(data: Any) -> str | None:

@@ -53,6 +53,9 @@ class FileCorpus(Settings):
     test: Files
     """The graphs that are only scored."""
 
+    licence: str | None = None
+    """The data's licence, for the model cards."""
+
 
 def _one_kind(value: Any) -> Any:
     """Decide which kind of corpus is meant, so that a mistake gets one message and not one a kind."""

@@ -15,6 +15,9 @@ DEEPEST = 20
 
 Place = tuple[str, ...]
 
+_KINDS = {"ldc", "train", "dev", "test", "graphs", "text", "folder", "amrlib", "command", "glove", "backbone"}
+"""The keys that tell which kind of corpus, parser or vectors a mapping is."""
+
 
 @dataclass
 class Document:
@@ -52,8 +55,9 @@ def merge(base: dict[str, Any], changes: dict[str, Any], place: Place = ()) -> d
 
 
 def _same_kind(place: Place, old: dict[str, Any], new: dict[str, Any]) -> bool:
-    if place == ("corpus",) or place[2:] in (("rescore", "parser"), ("vectors",)):  # keys tell their kinds
-        return bool(old.keys() & new.keys()) or new.keys() <= {"alignments", "timeout", "depends", "revision"}
+    is_corpus = place == ("corpus",) or place[:-1] == ("corpora",)
+    if is_corpus or (place[-1] in ("parser", "vectors") and place[:-1] not in (("models",), ("systems",))):
+        return not (telling := new.keys() & _KINDS) or bool(old.keys() & telling)
     return "family" not in old or new.get("family", old["family"]) == old["family"]
 
 

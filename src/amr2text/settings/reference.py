@@ -15,8 +15,9 @@ Kinds = list[tuple[str, type[Settings]]]
 
 _HEAD = """# Settings
 
-Every setting of a [config](configuration.md), generated from the typed config by `make docs`. NAME is a name of your choice,
-with letters, digits and `. _ + -`. Where a table has several required settings of different kinds, give those of one kind.
+Every setting of a [config](configuration.md), generated from the typed config by `make docs`. NAME is a name
+of your choice, with letters, digits and `. _ + -`. Where the required settings of a table belong to different
+kinds, such as `ldc` and `train`, give those of one kind.
 """
 
 
@@ -68,7 +69,8 @@ def _defaults(name: str, kinds: Kinds) -> str:
         families[shown][family] = None
     everyone = {family for family, _ in kinds}
     return "; ".join(
-        shown if set(some) == everyone else f"{shown} for {' and '.join(some)}" for shown, some in families.items()
+        shown if set(some) == everyone else f"{shown} for {' and '.join(some)}"
+        for shown, some in families.items()
     )
 
 

@@ -18,7 +18,9 @@ def run(spec: Spec) -> dict[str, Any]:
     ]
     candidates = [each for each, _ in valid]
     pairs = [(row["sentence"], reference) for each, reference in valid for row in each]
-    statistics = PROTOCOLS[0].score(*zip(*pairs, strict=True))[0].segments
+    statistics = (
+        PROTOCOLS[0].score([new for new, _ in pairs], [old for _, old in pairs], ["bleu"])[0].segments
+    )
     names = spec.arguments["mix"]
     return {
         "decode": spec.arguments["decode"],

@@ -1,20 +1,24 @@
-"""What `import amr2text` offers."""
+"""A trained model, loaded."""
 
 import logging
+import threading
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 import penman
+import torch
 from pydantic import ValidationError
 
-from amr2text.amr import reader
 from amr2text.amr.restore import Parse
+from amr2text.api import inputs
+from amr2text.api.inputs import Graph
 from amr2text.decoding.generator import generate
 from amr2text.decoding.packed import load_for_decoding
 from amr2text.decoding.parser import ModelParser
 from amr2text.errors import UserError
+from amr2text.models.hub import folder_of
 from amr2text.models.manifest import read_manifest
 from amr2text.rescoring import mix
 from amr2text.rescoring.parsers import Channel, Parser
@@ -23,7 +27,8 @@ from amr2text.settings.decoding import DecodeSettings
 from amr2text.settings.rescoring import CYCLE, FROM_PARSER, Weights
 from amr2text.text.markup import clean
 
-Graph = str | penman.Tree | penman.Graph
+_LOADING = threading.Lock()
+"""transformers patches torch while it loads."""
 
 log = logging.getLogger(__name__)
 
@@ -47,19 +52,23 @@ class Candidate:
     """The scores that chose among the candidates, by name, and their weighted `total`."""
 
 
-def load(folder: str | Path, device: str | None = None) -> "LoadedModel":
-    """Load a model folder. By default it runs on the GPU where there is one."""
-    return LoadedModel(Path(folder).expanduser(), device)
+def load(folder: str | Path, device: str | None = None, *, revision: str | None = None) -> "LoadedModel":
+    """Load a model folder, or a Hugging Face repository such as `owner/model`, at a `revision` of it.
+
+    By default it runs on the GPU where there is one.
+    """
+    return LoadedModel(folder_of(folder, revision), device)
 
 
 class LoadedModel:
-    """A trained generator or parser."""
+    """A trained generator or parser. Several threads may call it at once."""
 
     def __init__(self, folder: Path, device: str | None = None) -> None:
         self.folder = folder
         self._manifest = read_manifest(folder)
         self._tuned = read_tuned(folder)
-        self._model = load_for_decoding(folder, self._manifest, device)
+        with _LOADING, torch.random.fork_rng(devices=[]):  # a network starts out with random weights
+            self._model = load_for_decoding(folder, self._manifest, device)
 
     def generate(
         self, graphs: Iterable[Graph], *, parser: Parser | None = None, rescore: bool = True, **decode: Any
@@ -90,7 +99,7 @@ class LoadedModel:
         self._require("generate")
         settings = self._decoding(n_best, decode, rescored=parser is not None)
         weights, parser = self._rescoring(settings, parser) if rescore else ({}, None)
-        trees = [_tree(number, graph) for number, graph in enumerate(_several(graphs, "graphs"), 1)]
+        trees = inputs.trees(graphs)
         found = [
             [
                 {"sentence": h.text, "log_prob": h.log_prob, "score": h.score, "finished": h.finished}
@@ -119,7 +128,7 @@ class LoadedModel:
     def parse(self, sentences: Iterable[str]) -> list[Parse]:
         """Give one parse a sentence: its status, its `penman.Tree` unless it failed, and the reason."""
         self._require("parse")
-        cleaned = [clean(sentence) for sentence in _several(sentences, "sentences")]
+        cleaned = [clean(sentence) for sentence in inputs.texts(sentences)]
         return ModelParser(self._model.directions()[-1]).parse(cleaned)
 
     def log_probs(self, pairs: Sequence[tuple[str, penman.Tree]]) -> list[float | None]:
@@ -165,21 +174,3 @@ def _candidate(row: mix.Candidate, weights: Weights) -> Candidate:
     return Candidate(
         **{name: value for name, value in row.items() if name in Candidate.__match_args__}, scores=scores
     )
-
-
-def _several(items: Iterable[Any], what: str) -> Iterable[Any]:
-    if isinstance(items, Graph):
-        raise UserError(f"Give a list of {what}, even for one.")
-    return items
-
-
-def _tree(number: int, graph: Graph) -> penman.Tree:
-    """Every graph goes through the one reader, which checks it and takes out alignment markers."""
-    if not isinstance(graph, Graph):
-        raise UserError(f"graph {number}: a {type(graph).__name__} is no graph. Give PENMAN text.")
-    try:
-        if isinstance(graph, penman.Graph):
-            graph = penman.configure(graph)
-        return reader.decode(graph if isinstance(graph, str) else penman.format(graph, indent=None))
-    except (UserError, penman.PenmanError) as error:
-        raise UserError(f"graph {number}: {error}") from None

@@ -1,0 +1,1 @@
+"""What `import amr2text` offers."""

@@ -1,0 +1,26 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from amr2text.text.respell import respell, restorer
+
+
+def in_ascii(text):
+    return respell(text, str.isascii)
+
+
+@given(st.text().map(lambda text: " ".join(text.split())))
+def test_a_respelled_text_has_only_known_characters(text):
+    assert in_ascii(text).isascii()
+    assert in_ascii(text) == text or not text.isascii()
+
+
+@given(st.text(st.characters(categories=["Lu", "Ll", "Lo"]), min_size=1, max_size=8))
+def test_a_copied_name_comes_back_exactly(name):
+    restore = restorer(f'(1 / 2 :3 "{name}")', in_ascii)
+    assert restore(f"7 {in_ascii(name)}, 8") == f"7 {name}, 8"
+
+
+def test_a_stand_in_takes_no_other_word():
+    assert restorer('"α" "Åre"', in_ascii)("A alpha is a Are, as we are") == "A α is a Åre, as we are"
+    assert restorer('"Zoë" "Zoe"', in_ascii)("Zoe") == "Zoe"
+    assert restorer('"Łódź"', in_ascii)("in lodz") == "in Łódź"
