@@ -147,7 +147,8 @@ def test_a_systems_old_output_goes_when_a_run_starts_and_the_others_stay():
     configure("systems.graph.decode.beam", 3)
     publish.begin(plan().publish)
     now = outputs(RESULTS)
-    assert set(before) - set(now) == {"graph/test.txt", "graph/test.parquet"}
+    report = {"report.html", "statistics.tsv", "breakdown.tsv", "tables.md", "tables.tex"}
+    assert set(before) - set(now) == {"graph/test.txt", "graph/test.parquet", *report}
     assert b"graph" in before["scores.tsv"] and b"graph" not in now["scores.tsv"]
 
 

@@ -19,6 +19,9 @@ from amr2text.amr.reader import decode
 from amr2text.amr.smatch.score import smatch
 from amr2text.errors import UserError
 from amr2text.pipeline.job import run_job
+from amr2text.pipeline.results import holds
+from amr2text.pipeline.stages import publish
+from amr2text.report import page
 
 RESULTS = Path("results/tiny")
 TEST_ROWS = starter_rows("test", 4)
@@ -107,6 +110,58 @@ def test_the_run_ends_with_the_scores_and_what_was_shortened_or_skipped(first_ru
         "parser": {"train": 0},
         "graph": {"train": 0, "test": 0},
     }
+
+
+def test_the_run_ends_with_a_report_whose_statistics_agree_with_the_scores(first_run):
+    folder, output = first_run
+    assert f"The report is {folder / RESULTS / 'report.html'}" in output
+    text = (RESULTS / "report.html").read_text("utf-8")
+    assert "1 of 8 graphs are invalid" in text and "Training loss" in text and "incomplete" not in text
+    scores, statistics = (pd.read_csv(RESULTS / f"{name}.tsv", sep="\t") for name in ("scores", "statistics"))
+    both = scores.merge(statistics, on=["system", "split", "metric"])
+    assert len(both) == len(scores) and list(both.value) == list(both["mean"])
+    assert set(both[both.p_paired.isna()].query("system != 'references'").system) == {"gpt-too"}
+    references = pd.read_parquet(RESULTS / "references" / "test.parquet")
+    assert list(references) == ["id", "graph", "sentence"]
+    assert references.sentence[BAD] == "Bad." and list(references.graph.isna()) == [
+        n == BAD for n in range(8)
+    ]
+
+
+def test_a_new_baseline_or_template_reruns_only_the_report(monkeypatch):
+    rerun()
+    monkeypatch.setattr("amr2text.pipeline.plan._TEMPLATES", shutil.copytree(page._ASSETS, Path("assets")))
+    monkeypatch.setattr(page, "_ASSETS", Path("assets"))
+    assert holds(RESULTS, plan().publish.key)
+    Path("assets/style.css").write_text("/* edited */")
+    assert rerun() == [] and b"/* edited */" in (RESULTS / "report.html").read_bytes()
+    assert rerun(evaluate={"baseline": "graph"}) == []
+    assert set(pd.read_csv(RESULTS / "statistics.tsv", sep="\t").baseline.dropna()) == {"graph"}
+    assert {"report.tables", "evaluation.resampling"} < set(plan().publish.code)
+
+
+def test_a_run_withdraws_the_report_and_after_a_failure_reports_on_the_rest():
+    rerun()
+    publish.begin(plan().publish)
+    assert not (RESULTS / "report.html").exists() and not holds(RESULTS, plan().publish.key)
+    failing = {"rescore": {"parser": {"command": ["false"]}}}
+    assert snakemake(".", "--config", f"systems={json.dumps({'graph': failing})}").returncode != 0
+    assert "Not finished: graph, test." in (RESULTS / "report.html").read_text("utf-8")
+    systems = set(pd.read_csv(RESULTS / "statistics.tsv", sep="\t").system)
+    assert systems - {"references"} == {"gpt-too", "gpt-too-rescored"}
+
+
+def test_outside_text_and_the_parsed_back_references_are_published_without_a_seed(capsys):
+    Path("theirs.txt").write_text("".join(f"Sentence {number}.\n" for number in range(8)))
+    rerun(evaluate={"parser": "parser", "external": {"theirs": {"test": "theirs.txt"}}})
+    assert "test Smatch" in capsys.readouterr().out
+    assert lines("theirs")[7] == "Sentence 7."
+    assert [path.name for path in (RESULTS / "references").iterdir()] == ["test.parquet"]
+    scores = pd.read_csv(RESULTS / "scores.tsv", sep="\t")
+    assert set(scores[scores.seed.isna()].system) == {"theirs", "references"}
+    tables = (RESULTS / "tables.md").read_text("utf-8")
+    for row in ("theirs (external)", "references (parsed back)", "gpt-too-rescored (same parser)"):
+        assert f"| {row} |" in tables
 
 
 def test_the_k_best_list_keeps_every_candidate_and_the_choice_follows_smatch():

@@ -1,5 +1,5 @@
 rule publish:
-    """Put the current outputs in results/, and show the scores."""
+    """Put the current outputs in results/, show the scores, and write the report."""
     input:
         RULES.upstream("publish"),
     output:

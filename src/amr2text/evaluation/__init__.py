@@ -1,1 +1,1 @@
-"""Score tables."""
+"""Score tables, statistics and human ratings."""

@@ -2,15 +2,17 @@
 
 from typing import Any
 
-from amr2text.pipeline.code import Code
+from amr2text.pipeline.code import PACKAGE, Code
 from amr2text.pipeline.planning.data import Data
 from amr2text.pipeline.planning.jobs import Jobs
 from amr2text.pipeline.planning.models import Models
 from amr2text.pipeline.planning.scoring import Scoring
 from amr2text.pipeline.planning.systems import Systems
 from amr2text.pipeline.spec import Spec
-from amr2text.pipeline.store import shared_with_group
+from amr2text.pipeline.store import content_hash, shared_with_group
 from amr2text.settings.experiment import Experiment
+
+_TEMPLATES = PACKAGE / "report" / "assets"
 
 
 class Plan:
@@ -31,13 +33,20 @@ class Plan:
 def _publish(jobs: Jobs, outputs: list[dict[str, Any]]) -> Spec:
     labelled = jobs.by_label
     models = [label.removeprefix("train/") for label, job in labelled.items() if job.stage == "train"]
-    arguments = {"results": str(jobs.results), "outputs": outputs, "models": models}
+    arguments = {
+        "results": str(jobs.results),
+        "outputs": [output | {"job": f"evaluate/{output['folder']}.{output['split']}"} for output in outputs],
+        "models": models,
+        "baseline": jobs.experiment.baseline,
+        "protocol": jobs.experiment.evaluate.protocol,
+    }
+    keys = {label: job.key for label, job in labelled.items()}
     planned = {label: {"identity": job.identity, "code": job.code} for label, job in labelled.items()}
     return Spec(
         stage="publish",
         name=jobs.experiment.experiment,
         store=jobs.store,
-        identity={"jobs": {label: job.key for label, job in labelled.items()}, **arguments},
+        identity={"jobs": keys, "templates": content_hash(jobs.store, _TEMPLATES), **arguments},
         code=jobs.code(["pipeline.stages.publish"]),
         arguments=arguments | {"planned": planned},
         inputs={label: job.folder for label, job in labelled.items()},

@@ -1,6 +1,7 @@
-"""Publishes an experiment's finished outputs from the store to `results/<experiment>/`."""
+"""Publishes an experiment's finished outputs from the store to `results/<experiment>/`, with their report."""
 
 import logging
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import pyarrow.parquet as pq
 from filelock import FileLock
 
 from amr2text.corpus.shards import read_shards
-from amr2text.evaluation.table import Row, print_scores, scores_tsv
+from amr2text.evaluation.table import Row, print_scores, tsv
 from amr2text.pipeline.claims import note_published
 from amr2text.pipeline.kbest import FILE
 from amr2text.pipeline.notes import notes_on_corpus, notes_on_model, notes_on_output
@@ -23,10 +24,10 @@ log = logging.getLogger(__name__)
 
 
 def begin(spec: Spec) -> None:
-    """Make this the experiment's latest plan, and withdraw all that it does not share with the last."""
+    """Make this the latest plan. Withdraw the report, and all that it does not share with the last."""
     results = Path(spec.arguments["results"])
     with FileLock(results / ".lock"):
-        _publish(spec, results)
+        _Finished(spec).publish(results)
     register(spec)
 
 
@@ -37,7 +38,7 @@ def register(spec: Spec) -> None:
 
 
 def run(spec: Spec) -> None:
-    """Publish what has finished, and show the scores."""
+    """Publish what has finished, show the scores, and add the report."""
     results = Path(spec.arguments["results"])
     with FileLock(results / ".lock"):
         if last_run(results)["key"] not in (spec.key, None):
@@ -45,50 +46,71 @@ def run(spec: Spec) -> None:
                 "A later run with other settings has taken over %s. These stay in the store.", results
             )
             return
-        rows, notes = _publish(spec, results)
-    if rows:
-        print_scores(rows)
-        print(*notes, f"Sentences, models and scores.tsv are in {results}", sep="\n")
+        finished = _Finished(spec)
+        finished.publish(results)  # first, so that nothing that befalls the report holds the rest back
+        if finished.rows:
+            from amr2text.pipeline.reporting import (
+                report_files,
+            )  # slow to import, and planning needs none of it
+
+            print_scores(finished.rows)
+            print(*finished.notes, f"Sentences, models and scores.tsv are in {results}", sep="\n", flush=True)
+            finished.publish(results, report_files(spec, finished.outcomes, finished.notes))
+            print(f"The report is {results / 'report.html'}")
 
 
-def _publish(spec: Spec, results: Path) -> tuple[list[Row], list[str]]:
-    folders = spec.inputs
-    records = {label: read_json(folder / RECORD) for label, folder in folders.items() if is_done(folder)}
-    outcomes = {label: record["outcome"] for label, record in records.items()}
-    files: dict[str, Content] = {}
-    rows: list[Row] = []
-    notes = list(notes_on_corpus(outcomes[_SUMMARY])) if _SUMMARY in outcomes else []
-    past_window: dict[str, dict[str, Any]] = {}
+class _Finished:
+    """The files, scores and notes of those of a plan's jobs that have finished."""
 
-    for model in spec.arguments["models"]:
-        if (label := f"train/{model}") in outcomes:
-            files |= {f"models/{model}/{file.name}": file for file in (folders[label] / "model").iterdir()}
-            files[f"training/{model}.tsv"] = folders[label] / "history.tsv"
-            past_window[model] = {"train": outcomes[label]["left_out"]}
-            notes += notes_on_model(model, outcomes[label])
-    for output in spec.arguments["outputs"]:
-        folder, split = output["folder"], output["split"]
-        if (scored := outcomes.get(label := f"evaluate/{folder}.{split}")) is None:
-            notes.append(f"{folder}, {split}: not finished.")
-            continue
-        if output.get("kind") != "references":
-            files[f"{folder}/{split}.parquet"] = folders[label] / FILE
-            files[f"{folder}/{split}.txt"] = folders[label] / "sentences.txt"
-            notes += notes_on_output(f"{folder}, {split}", scored)
-        rows += [Row(output["system"], output["seed"], split, **score) for score in scored["scores"]]
+    def __init__(self, spec: Spec) -> None:
+        self._spec = spec
+        self._records = {label: read_json(at / RECORD) for label, at in spec.inputs.items() if is_done(at)}
+        self.outcomes = {label: record["outcome"] for label, record in self._records.items()}
+        summary = self.outcomes.get(_SUMMARY)
+        self.rows: list[Row] = []
+        self.notes = list(notes_on_corpus(summary)) if summary else []
+        self._files: dict[str, Content] = {}
+        self._past_window: dict[str, dict[str, int]] = {}
+
+        for model in spec.arguments["models"]:
+            self._add_model(model)
+        for output in spec.arguments["outputs"]:
+            self._add_output(output)
+        for split in dict.fromkeys(output["split"] for output in spec.arguments["outputs"]):
+            if (label := f"shard/{split}") in self.outcomes:
+                self._files[f"references/{split}.parquet"] = _references(spec.inputs[label])
+        if self.rows:
+            self._files["scores.tsv"] = tsv(Row._fields, self.rows)
+        if summary:
+            self._files["corpus.json"] = as_json(summary | {"past_window": self._past_window})
+
+    def publish(self, results: Path, report: Mapping[str, bytes] | None = None) -> None:
+        complete = report is not None and len(self._records) == len(self._spec.inputs)
+        run = {"key": self._spec.key, "complete": complete, "notes": self.notes, "jobs": self._records}
+        replace(
+            results, {**self._files, **(report or {})}, run | {"planned": self._spec.arguments["planned"]}
+        )
+
+    def _add_model(self, model: str) -> None:
+        if (trained := self.outcomes.get(label := f"train/{model}")) is not None:
+            stored = self._spec.inputs[label]
+            self._files |= {f"models/{model}/{file.name}": file for file in (stored / "model").iterdir()}
+            self._files[f"training/{model}.tsv"] = stored / "history.tsv"
+            self._past_window[model] = {"train": trained["left_out"]}
+            self.notes += notes_on_model(model, trained)
+
+    def _add_output(self, output: Mapping[str, Any]) -> None:
+        folder, split, stored = output["folder"], output["split"], self._spec.inputs[output["job"]]
+        if (scored := self.outcomes.get(output["job"])) is None:
+            self.notes.append(f"{folder}, {split}: not finished.")
+            return
+        self.rows += [Row(output["system"], output["seed"], split, **score) for score in scored["scores"]]
+        if output["kind"] != "references":
+            self._files[f"{folder}/{split}.parquet"] = stored / FILE
+            self._files[f"{folder}/{split}.txt"] = stored / "sentences.txt"
         if output["model"]:
-            past_window.setdefault(output["model"], {})[split] = len(scored["shortened"])
-    for split in dict.fromkeys(output["split"] for output in spec.arguments["outputs"]):
-        if (label := f"shard/{split}") in outcomes:
-            files[f"references/{split}.parquet"] = _references(folders[label])
-    if rows:
-        files["scores.tsv"] = scores_tsv(rows).encode()
-    if _SUMMARY in outcomes:
-        files["corpus.json"] = as_json(outcomes[_SUMMARY] | {"past_window": past_window})
-
-    run = {"key": spec.key, "complete": len(records) == len(folders), "notes": notes, "jobs": records}
-    replace(results, files, run | {"planned": spec.arguments["planned"]})
-    return rows, notes
+            self._past_window.setdefault(output["model"], {})[split] = len(scored["shortened"])
+        self.notes += notes_on_output(f"{folder}, {split}", scored)
 
 
 def _references(shards: Path) -> bytes:
