@@ -66,3 +66,44 @@ def test_a_bad_graph_keeps_its_sentence(pairs, caplog):
 def test_refusals(pairs, hypotheses, references, message):
     with pytest.raises(UserError, match=message):
         pairs(hypotheses, references)
+
+
+SENTENCES = ["Yes, it rains.", 'He said "no".', "Well, well.", "It is 5."]
+
+
+def saved_as(row, title=None):
+    rows = [row.format(n=n, text=text, cell=text.replace('"', '""')) for n, text in enumerate(SENTENCES, 1)]
+    return "\r\n".join([*[title] * bool(title), *rows])
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [
+        (saved_as("{text}", "Hypothesis"), "hyp:1: 'Hypothesis' is a title row"),
+        (saved_as("{text}", "Run of 3 May"), r"5 in \S+hyp, 4 in .* a title \('Run of 3 May'\)"),
+        (saved_as("{text}\r\n"), r"hyp:2 is an empty row \(3 in all\)"),
+        (saved_as("{n}\t{text}", "id\tsentence"), "separated by tabs"),
+        (saved_as("doc.{n};{text}"), "a column of numbers or ids"),
+        (saved_as("{n}. {text}"), "a column of numbers or ids"),
+        (saved_as("{text};0,{n}", "sentence;score"), "a last column of numbers"),
+        (saved_as("{text};;"), "or an empty one"),
+        (saved_as('"{cell}"'), "quoted as in CSV"),
+        (saved_as('{{"sentence": "{n}"}}'), "JSON"),
+    ],
+)
+def test_a_table_is_refused_with_its_cause(pairs, saved, cause):
+    with pytest.raises(UserError, match=cause):
+        pairs(saved, "\n".join(SENTENCES))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        SENTENCES,
+        ["1,200 men came.", "2,000 left.", "3,500 stayed."],
+        ['"Go."', '"Why?"', '"Now."'],
+        ["Text me.", "It was May 3, 2001", "Or June 4, 2002"],
+    ],
+)
+def test_sentences_that_resemble_a_table_are_text(pairs, lines):
+    assert pairs("\n".join(lines), "\n".join(lines)) == (lines, lines)

@@ -1,4 +1,5 @@
 import math
+from typing import get_args
 
 import pytest
 import sacrebleu
@@ -6,7 +7,8 @@ import sacrebleu
 from amr2text.errors import UserError
 from amr2text.metrics.bleu import bleu
 from amr2text.metrics.chrf import chrf, chrf_plus_plus
-from amr2text.metrics.protocols import score_text
+from amr2text.metrics.protocols import BY_NAME, score_text
+from amr2text.settings.evaluation import ProtocolName
 
 
 def values(hypotheses, references):
@@ -64,3 +66,50 @@ def test_empty_output_scores_zero():
 def test_lists_that_cannot_be_paired_are_refused(hypotheses, references, message):
     with pytest.raises(UserError, match=message):
         score_text(hypotheses, references)
+
+
+RAW = "They've said: we do not think it's well-known."
+MARKED = "The well @-@ fed cat ca n't see ."
+
+
+@pytest.mark.parametrize(
+    ("name", "hypothesis", "reference", "tokenizer"),
+    [
+        (
+            "gpt-too",
+            "they've said: we do n't think it 's well-known.",
+            "they 've said : we do not think it 's well - known .",
+            "13a",
+        ),
+        ("spring", *["they 've said : we do not think it 's well - known ."] * 2, "13a"),
+        (
+            "graph-reconstruction",
+            "they 've said : we do not think it 's well @-@ known .",
+            RAW.lower(),
+            "none",
+        ),
+    ],
+)
+def test_each_papers_protocol_prepares_the_text_as_it_did(name, hypothesis, reference, tokenizer):
+    bleu, chrf, *_ = score_text([RAW], [RAW], name)
+    wanted = sacrebleu.corpus_bleu([hypothesis], [[reference]], tokenize=tokenizer).score
+    assert bleu.value == pytest.approx(wanted)
+    assert chrf.value == pytest.approx(sacrebleu.corpus_chrf([hypothesis], [[reference]]).score)
+    assert bleu.signature.startswith(f"protocol:{name}|")
+
+
+def test_spring_splits_clitics_again_in_the_hypothesis_alone():
+    assert score_text(*[["Mr O'Sullivan is here today"]] * 2, "spring")[0].value < 50
+
+
+@pytest.mark.parametrize("written", ["The well-fed cat can't see.", "the well @-@ fed cat ca n't see ."])
+def test_the_second_papers_references_are_the_tokens(written):
+    results = score_text([written], ["Other words."], also=["graph-reconstruction"], tokens=[MARKED])
+    assert [(result.metric, result.value) for result in results[4:]] == [
+        ("bleu/graph-reconstruction", 100),
+        ("chrf++.popovic/graph-reconstruction", 100),
+    ]
+
+
+def test_every_protocol_that_a_config_can_name_exists():
+    assert tuple(BY_NAME) == get_args(ProtocolName)

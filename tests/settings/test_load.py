@@ -37,7 +37,8 @@ def load(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("path", [ROOT / "config.yaml", *ROOT.glob("workflow/experiments/*.yaml")], ids=str)
 def test_the_shipped_configs_are_valid(path):
-    assert load_experiment([path]).running
+    supplied = {"ldc": "amr.tgz", "glove": "glove.zip", "parser": "parser"} if "-table-" in path.name else {}
+    assert load_experiment([path], supplied).running
 
 
 def test_the_reference_is_the_typed_config():

@@ -124,11 +124,11 @@ def _of_meaning(
             print(f"{listed}:{line}: {flag}", file=sys.stderr)
     if parser:
         from amr2text.metrics.parsed_back import parsed_back
+        from amr2text.rescoring.cycle import _parse_distinct
         from amr2text.rescoring.parsers import parser_at
 
-        distinct = [sentence for sentence in dict.fromkeys(hypotheses) if sentence.strip()]
-        parses = dict(zip(distinct, parser_at(parser).parse(distinct), strict=True))
-        trees = [parses[sentence].tree if sentence in parses else None for sentence in hypotheses]
+        parses = _parse_distinct(hypotheses, parser_at(parser))
+        trees = [parses[sentence].tree for sentence in hypotheses]
         if failed := sum(tree is None for tree in trees):
             print(f"{failed} of {len(trees)} sentences have no parse, and match nothing.", file=sys.stderr)
         yield from parsed_back(zip(trees, graphs, strict=True), parser.resolve().name)

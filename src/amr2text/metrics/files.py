@@ -8,14 +8,8 @@ from penman import Tree
 
 from amr2text.amr.reader import Invalid, scan
 from amr2text.errors import UserError
-from amr2text.metrics.hypotheses import (
-    drop_final_blanks,
-    first_amr_line,
-    read_hypotheses,
-    refuse_tables,
-    text_lines,
-)
-from amr2text.text.sentence import sentence_of
+from amr2text.metrics.hypotheses import drop_final_blanks, read_hypotheses, refuse_tables, text_lines
+from amr2text.text.sentence import first_amr_line, sentence_of
 
 logger = logging.getLogger(__name__)
 

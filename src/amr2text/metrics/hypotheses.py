@@ -7,11 +7,10 @@ from pathlib import Path
 
 from amr2text.amr.files import read_lines
 from amr2text.errors import UserError
+from amr2text.text.sentence import first_amr_line
 
 logger = logging.getLogger(__name__)
 
-_METADATA = re.compile(r"\s*#+\s*::(?:id|snt|tok)\b")
-_GRAPH = re.compile(r"\s*\(\s*\w+\s*/\s*[^\s()]+(?:\s+:\w|\s*$)")
 _TITLE = re.compile(
     r"(?i)[\s#\"]*(?:sep=.|(?:(?:system|model|generated)[ _])?"
     r"(?:hyp|hypothes[ie]s|outputs?|predictions?|sentences?|text))[\s:\"]*"
@@ -19,7 +18,7 @@ _TITLE = re.compile(
 _CELL = re.compile(r'"(?:[^"]|"")*+"')
 _TABLES = {
     "columns, separated by tabs": re.compile(r"\s*+\S.*\t\s*\S"),
-    "a column of numbers or ids": re.compile(r'"?(?:[\w.-]*\d"?\s?[,;|]|\d+[.):]\s)'),
+    "a column of numbers or ids": re.compile(r'"?(?:[\w.-]*\d"?\s?(?:[;|]|,(?!\d{3}\b))|\d+[.):]\s)'),
     "a last column of numbers, or an empty one": re.compile(r'.*[,;|]\s?"?(?:-?\d+(?:[.,]\d+)?)?"?\s*$'),
     "JSON": re.compile(r'\s*\{\s*"'),
 }
@@ -69,33 +68,20 @@ def refuse_tables(path: Path, lines: list[str]) -> None:
         raise UserError(f"{path}:1: {lines[0].strip()!r} is a title row. {remedy}")
     written = [line for line in lines if line.strip()]
     for what, pattern in _TABLES.items():
-        # The first line may be a title.
-        if len(written) >= _ENOUGH and all(map(pattern.match, written[1:])) and not _is_prose(written[0]):
-            raise UserError(f"{path}:{lines.index(written[1]) + 1}: the lines have {what}. {remedy}")
+        rows = [line for line in written if pattern.match(line)]
+        if len(rows) >= max(_ENOUGH, 0.75 * len(written)):
+            raise UserError(f"{path}:{lines.index(rows[0]) + 1}: the lines have {what}. {remedy}")
     for separator in ",;":
-        needing = [line for line in written if separator in line or '"' in line]
-        enough = 1 if path.suffix.lower() == ".csv" else _ENOUGH
-        if len(needing) >= enough and all(map(_CELL.fullmatch, needing)):
-            raise UserError(f"{path}:{lines.index(needing[0]) + 1}: the lines are quoted as in CSV. {remedy}")
-
-
-def _is_prose(line: str) -> bool:
-    return not any(pattern.match(line) for pattern in _TABLES.values()) and not re.search(r"[,;|\t]\S", line)
+        cells = [line for line in written if separator in line or '"' in line]
+        if cells and all(map(_CELL.fullmatch, cells)):
+            doubled = any('""' in cell[1:-1] for cell in cells)
+            if doubled or path.suffix.lower() == ".csv" or sum(separator in c for c in cells) >= _ENOUGH:
+                raise UserError(f"{path}:{lines.index(cells[0]) + 1}: lines are quoted as in CSV. {remedy}")
 
 
 def text_lines(path: Path) -> list[str]:
     """An accent is the same whether it was saved as one character or as two."""
     return [unicodedata.normalize("NFC", line) for line in read_lines(path)]
-
-
-def first_amr_line(lines: list[str]) -> int | None:
-    """A sentence may begin with "(" or "#", so it takes AMR's metadata, or a graph on top, to tell."""
-    on_top = True
-    for number, line in enumerate(lines, 1):
-        if _METADATA.match(line) or (on_top and _GRAPH.match(line)):
-            return number
-        on_top = on_top and line.lstrip()[:1] in ("", "#")
-    return None
 
 
 def drop_final_blanks(lines: list[str], *, keep: int) -> None:

@@ -44,7 +44,7 @@ def filled(config: dict[str, Any]) -> dict[str, Any]:
         name = next(iter(given))
         raise UserError(
             f"{name}: at the top level, this only fills in a preset's ${name}, and this config has none. "
-            "Check its indentation, and see docs/configuration.md."
+            "Check its indentation, and see docs/settings.md."
         )
     return result
 

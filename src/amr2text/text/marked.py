@@ -4,37 +4,39 @@ import re
 
 from amr2text.text.markup import TAG
 
-_CHUNK = re.compile(rf"@?{TAG.pattern}@?(?!\S)|\S+")
-_WHOLE = re.compile(r"@[-–—/:]+@?|[-–—/:]+@|@?<.+>@?|(?:https?://|www\.)\S*[\w/]")
-_PIECE = re.compile(
-    r"""(?ix)
-      (?:[^\W\d_]\.){2,} | (?:mrs?|ms|dr|prof|gen|sen|st|jr|inc|corp|co|ltd|vs)\.
-    | n't\b | '(?:s|m|re|ve|ll|d)\b
-    | \w+?(?=n't\b)
-    | \w+(?:(?:[.&]|(?<=\d),(?=\d)|'(?!(?:s|m|re|ve|ll|d)\b))\w+)*
-    | \.+ | -+ | \S
-    """
+_TOKENISED = re.compile(r"@-@|\s[.,?!](?:\s|$)")
+_CHUNK = re.compile(rf"(?:{TAG.pattern}|\S)+")
+_CLITIC = r"(?:s|m|re|ve|ll|d)\b"
+_PIECES = (
+    TAG.pattern,
+    r"(?:https?://|www\.)\S*[\w/]",
+    r"(?:[^\W\d_]\.){2,}|(?:mrs?|ms|dr|prof|gen|sen|st|jr|inc|corp|co|ltd|vs|al)\.",
+    rf"n't\b|'{_CLITIC}|\w{{1,20}}(?=n't\b)",
+    rf"\w+(?:(?:[.&^]|(?<=\d),(?=\d)|'(?!{_CLITIC}))\w+)*",
+    r"\.+|-+|\S",
 )
-_JOINERS = frozenset("-–—/:")
+_PIECE = re.compile("|".join(_PIECES), re.IGNORECASE)
+_JOINERS = frozenset("-–—/")
 
 
 def mark(sentence: str) -> str:
-    """Tokenise a sentence. Tokens that are marked already stay as they are.
+    """Tokenise a sentence, unless an @-@ or a space before its punctuation shows that it is tokenised.
 
     >>> mark("The well-fed cat can't see 1/2 of the U.S. (or 1,200.5 km).")
     "The well @-@ fed cat ca n't see 1 @/@ 2 of the U.S. ( or 1,200.5 km ) ."
     """
+    if _TOKENISED.search(sentence):
+        return sentence
     return " ".join(token for chunk in _CHUNK.finditer(sentence) for token in _split(chunk[0]))
 
 
 def _split(chunk: str) -> list[str]:
-    if _WHOLE.fullmatch(chunk):
-        return [chunk]
-    pieces = _PIECE.findall(chunk)
-    last = len(pieces) - 1
-    return [
-        f"{'@' * (n > 0)}{piece}{'@' * (n < last)}"
-        if piece in _JOINERS and (piece != ":" or 0 < n < last)
-        else piece
-        for n, piece in enumerate(pieces)
-    ]
+    tokens = []
+    for piece in _PIECE.finditer(chunk):
+        left, right = piece.start() > 0, piece.end() < len(chunk)
+        if piece["name"]:  # a tag is marked on its outer side alone
+            left, right = left and not piece["end"], right and bool(piece["end"])
+        elif piece[0] not in _JOINERS:
+            left = right = piece[0] == ":" and left and right
+        tokens.append("@" * left + piece[0] + "@" * right)
+    return tokens

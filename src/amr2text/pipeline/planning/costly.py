@@ -16,7 +16,7 @@ from amr2text.pipeline.spec import Needs, Spec
 from amr2text.pipeline.store import content_hash, key_of
 from amr2text.settings.corpus import Split
 from amr2text.settings.evaluation import BertScoreSettings
-from amr2text.settings.rescoring import AnyParser
+from amr2text.settings.rescoring import RescoreSettings
 
 _OVERLAP_CODE = {"metrics.bleu", "metrics.chrf"}
 """The protocols import these, and no costly metric runs them."""
@@ -30,8 +30,7 @@ class Output:
     split: Split
     parts: Mapping[str, Spec]
     """The jobs that give its k-best lists, by role."""
-    same_parser: bool = False
-    """Whether the evaluating parser also rescored it."""
+    rescore: RescoreSettings | None = None
 
     @property
     def keys(self) -> dict[str, str]:
@@ -44,11 +43,12 @@ class Costly:
         self._settings = jobs.experiment.evaluate
         self._protocol = BY_NAME[self._settings.protocol]
 
-    def evaluates_with(self, parser: AnyParser | None) -> bool:
-        """Whether this is the evaluating parser, under whatever name."""
-        if parser is None or self._settings.parser is None:
+    def same_parser(self, output: Output) -> bool:
+        """Whether the evaluating parser, under whatever name, also rescored this output."""
+        if output.rescore is None or output.rescore.parser is None or self._settings.parser is None:
             return False
-        return bool(self._models.parser(parser, self._jobs.outside()).identity == self._parser[0].identity)
+        rescoring = self._models.parser(output.rescore.parser, self._jobs.outside())
+        return bool(rescoring.identity == self._parser[0].identity)
 
     def of_meaning(self, output: Output) -> Iterator[Spec]:
         if self._settings.parser is not None:
@@ -69,7 +69,9 @@ class Costly:
     def _parse_back(self, output: Output) -> Spec:
         parser, outside = self._parser
         arguments = self._settings.model_dump(mode="json", include={"parser"})
-        identity = {"parser": parser.identity, "reuse": output.same_parser}
+        weights = (output.rescore and output.rescore.weights) or {}
+        reuse = bool(weights.get("smatch")) and self.same_parser(output)  # rescoring has parsed it already
+        identity = {"parser": parser.identity, "reuse": reuse}
         parsing = needs.for_decoding(parser.parameters, self._data.rows(output.split))
         return self._jobs.add(
             "parse_back",
@@ -78,9 +80,9 @@ class Costly:
             {**output.parts, "shards": self._data.shards[output.split], **parser.upstream},
             families=[parser.family],
             without=parser.without,
-            arguments=arguments | {"reuse": output.same_parser, "signed": key_of(parser.identity)[:8]},
+            arguments=arguments | {"reuse": reuse, "signed": key_of(parser.identity)[:8]},
             outside=outside.hashes,
-            needs=Needs() if output.same_parser else parsing,
+            needs=Needs() if reuse else parsing,
         )
 
     def _meteor(self, output: Output) -> Spec:

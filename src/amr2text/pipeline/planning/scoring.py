@@ -16,6 +16,7 @@ from amr2text.pipeline.planning.systems import Systems
 from amr2text.pipeline.spec import Spec
 from amr2text.settings.corpus import Split
 from amr2text.settings.evaluation import REFERENCES
+from amr2text.settings.rescoring import RescoreSettings
 
 log = logging.getLogger(__name__)
 
@@ -44,12 +45,11 @@ class Scoring:
         experiment = self._jobs.experiment
         for name, system in experiment.running.items():
             seeds = experiment.models[system.model].seeds
-            same_parser = self._costly.evaluates_with(system.rescore.parser if system.rescore else None)
             for seed in seeds:
                 folder, model = with_seed(name, seed, seeds), with_seed(system.model, seed, seeds)
                 for split in self._splits:
                     parts = self._systems.candidates(f"{folder}.{split}", system, seed, split)
-                    output = self._output("system", name, split, parts, folder, same_parser=same_parser)
+                    output = self._output("system", name, split, parts, folder, system.rescore)
                     yield output | {"seed": seed, "model": model}
 
     def _output(
@@ -59,13 +59,16 @@ class Scoring:
         split: Split,
         parts: Iterable[Spec],
         folder: str | None = None,
-        *,
-        same_parser: bool = False,
+        rescore: RescoreSettings | None = None,
     ) -> dict[str, Any]:
         folder, roles = folder or system, {f"part{n}": job for n, job in enumerate(parts, 1)}
-        self._evaluate(Output(f"{folder}.{split}", split, roles, same_parser), wording=kind != "references")
-        place = {"system": system, "seed": None, "split": split, "folder": folder, "model": None}
-        return place | {"kind": kind, "same_parser": same_parser, "published": self._published(system, split)}
+        output = Output(f"{folder}.{split}", split, roles, rescore)
+        self._evaluate(output, wording=kind != "references")
+        return {
+            **{"system": system, "seed": None, "split": split, "folder": folder, "model": None, "kind": kind},
+            "same_parser": self._costly.same_parser(output),
+            "published": self._published(system, split),
+        }
 
     def _evaluate(self, output: Output, *, wording: bool) -> Spec:
         """The references have no `wording` to score: they would be compared with themselves."""

@@ -1,8 +1,7 @@
 """Parses an output's sentences, and scores the parses against the input graphs."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
@@ -11,23 +10,21 @@ from pydantic import TypeAdapter
 from amr2text.amr.linearise import encode
 from amr2text.amr.reader import decode
 from amr2text.metrics.parsed_back import parsed_back
-from amr2text.pipeline.kbest import Candidate, read_kbest, write_kbest
+from amr2text.pipeline.kbest import GENERATED, PARSED, Candidate, read_kbest, write_kbest
 from amr2text.pipeline.parsers import parser_of
 from amr2text.pipeline.scored import chosen_rows, column, save
 from amr2text.pipeline.spec import Spec
+from amr2text.rescoring.cycle import _parse_distinct
 from amr2text.rescoring.parsers import Parser
 from amr2text.settings.rescoring import AnyParser
 
-_PARSED = pa.schema(
-    {"index": pa.int32()} | dict.fromkeys(["id", "sentence", "parse", "status", "reason"], pa.string())
-)
-_EMPTY = {"parse": None, "status": "failed", "reason": "the sentence is empty"}
+_SCHEMA = pa.schema([*map(GENERATED.field, ["index", "id", "sentence"]), *PARSED])
 
 
 def run(spec: Spec) -> dict[str, Any]:
     settings: AnyParser = TypeAdapter(AnyParser).validate_python(spec.arguments["parser"])
-    parser = cache(partial(parser_of, spec, settings))  # loaded only if there is something to parse
-    write_kbest(spec, _PARSED, chosen_rows(spec), partial(_parsed, parser, spec.arguments["reuse"]))
+    work = list if spec.arguments["reuse"] else partial(_parsed, parser_of(spec, settings))
+    write_kbest(spec, _SCHEMA, chosen_rows(spec), work)
     rows = [row for (row,) in read_kbest(spec.folder)]
     pairs = list(zip(rows, column(spec, "graph"), strict=True))
     trees = ((row["parse"] and decode(row["parse"]), graph and decode(graph)) for row, graph in pairs)
@@ -36,14 +33,9 @@ def run(spec: Spec) -> dict[str, Any]:
     return save(spec, parsed_back(trees, spec.arguments["signed"])) | {"parsed_back": counts}
 
 
-def _parsed(parser: Callable[[], Parser], reuse: bool, rows: list[Candidate]) -> Iterator[Candidate]:
-    """With `reuse`, the parses in the rows are this parser's own, from rescoring."""
-    known = {row["sentence"]: _EMPTY for row in rows if not row["sentence"].strip()}
-    known |= {
-        row["sentence"]: {key: row[key] for key in _EMPTY} for row in rows if reuse and row.get("status")
-    }
-    if wanted := list(dict.fromkeys(row["sentence"] for row in rows if row["sentence"] not in known)):
-        for sentence, parse in zip(wanted, parser().parse(wanted), strict=True):
-            graph = parse.tree and encode(parse.tree)
-            known[sentence] = {"parse": graph, "status": parse.status, "reason": parse.reason}
-    return (row | known[row["sentence"]] for row in rows)
+def _parsed(parser: Parser, rows: list[Candidate]) -> list[Candidate]:
+    parses = _parse_distinct([row["sentence"] for row in rows], parser)
+    for row in rows:
+        parse = parses[row["sentence"]]
+        row.update(status=parse.status, reason=parse.reason, parse=parse.tree and encode(parse.tree))
+    return rows
