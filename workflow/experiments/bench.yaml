@@ -19,7 +19,7 @@ models:
     backbone: google/flan-t5-small
     input: compact
     mix: {guidelines: 1, bio: 0.2}
-    train: {epochs: 4, dev_every: 4, batch_size: 16, learning_rate: 1e-3}
+    train: {epochs: 3, dev_every: 3, batch_size: 16, learning_rate: 1e-3}
   bart:
     family: seq2seq
     backbone: facebook/bart-base

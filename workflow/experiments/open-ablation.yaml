@@ -12,7 +12,7 @@ models:
     family: seq2seq
     backbone: google/flan-t5-small
     input: compact
-    train: &train {epochs: 4, dev_every: 4, batch_size: 16, learning_rate: 1e-3}
+    train: &train {epochs: 3, dev_every: 3, batch_size: 16, learning_rate: 1e-3}
   penman: {<<: *small, input: penman}
   pointers: {<<: *small, input: pointers}
   heads: {<<: *small, link: relation, distance: true}

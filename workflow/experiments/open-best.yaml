@@ -19,14 +19,14 @@ models:
     lora: {rank: 16}
     mix: {guidelines: 0.5, bio: 0.1}
     augment: {swap: 0.5}
-    train: {epochs: 4, dev_every: 2, batch_size: 16, learning_rate: 1e-3}
+    train: {epochs: 3, dev_every: 3, batch_size: 16, learning_rate: 1e-3}
   parser:
     family: seq2seq
     backbone: facebook/bart-base
     task: parse
     mix: {guidelines: 1, bio: 0.15}
     augment: {swap: 0.5}
-    train: {epochs: 12, dev_every: 4, batch_size: 16, learning_rate: 2e-4}
+    train: {epochs: 8, dev_every: 4, batch_size: 16, learning_rate: 2e-4}
 
 systems:
   best:

@@ -15,6 +15,7 @@ from amr2text.amr.linearise import encode
 from amr2text.amr.restore import Parse
 from amr2text.errors import UserError
 from amr2text.iteration import batched
+from amr2text.text.sentence import first_amr_line
 
 CHUNK = 2048
 """Sentences that are read before their graphs are written."""
@@ -41,6 +42,9 @@ def parse(
     chunks = batched(lines, CHUNK)
     if (first := next(chunks, None)) is None:
         raise UserError(f"{name_of(file)}:1: the file holds no sentence. Write one a line.")
+    if position := first_amr_line(line for _, line in first):
+        where = f"{name_of(file)}:{first[position - 1][0]}"
+        raise UserError(f"{where}: this is an AMR file. Give sentences, or use `amr2text generate`.")
 
     from amr2text.api.model import load
 

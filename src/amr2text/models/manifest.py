@@ -34,6 +34,7 @@ def read_manifest(folder: Path, task: Literal["generate", "parse"] | None = None
     path = folder / MANIFEST
     if not path.is_file():
         problem = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
+        problem = "it is a file, and the model comes first" if folder.is_file() else problem
         raise UserError(f"{folder}: not a model, as {problem}. Name a folder in results/<experiment>/models.")
     try:
         content = json.loads(path.read_bytes())
