@@ -18,6 +18,7 @@ import amr2text
 from amr2text.amr.reader import decode
 from amr2text.amr.smatch.score import smatch
 from amr2text.errors import UserError
+from amr2text.evaluation.candidates import Candidates
 from amr2text.pipeline.job import run_job
 from amr2text.pipeline.results import holds
 from amr2text.pipeline.stages import publish
@@ -52,9 +53,12 @@ def first_run(backbone, cases, tmp_path_factory):
         "corpus": {"train": "train.amr", "dev": "dev.amr", "test": "test.amr"},
         "skip_invalid": True,
         "splits": ["test"],
+        "run": ["gpt-too", "gpt-too-rescored", "graph"],
+        "evaluate": {"parser": None},
         "models": {
             "gpt2": {"backbone": str(backbone("gpt2")), "embeddings": "all", "train": TRAIN},
             "graph": GRAPH | {"vectors": {"backbone": str(backbone("gpt2"))}},
+            "seq2seq": {"backbone": str(backbone("t5")), "embeddings": "all", "train": TRAIN},
             "parser": {"backbone": str(backbone("t5")), "embeddings": "all", "train": TRAIN},
         },
     }
@@ -120,7 +124,7 @@ def test_the_run_ends_with_a_report_whose_statistics_agree_with_the_scores(first
     scores, statistics = (pd.read_csv(RESULTS / f"{name}.tsv", sep="\t") for name in ("scores", "statistics"))
     both = scores.merge(statistics, on=["system", "split", "metric"])
     assert len(both) == len(scores) and list(both.value) == list(both["mean"])
-    assert set(both[both.p_paired.isna()].query("system != 'references'").system) == {"gpt-too"}
+    assert set(both[both.p_paired.isna()].system) == {"gpt-too"}
     references = pd.read_parquet(RESULTS / "references" / "test.parquet")
     assert list(references) == ["id", "graph", "sentence"]
     assert references.sentence[BAD] == "Bad." and list(references.graph.isna()) == [
@@ -148,7 +152,7 @@ def test_a_run_withdraws_the_report_and_after_a_failure_reports_on_the_rest():
     assert snakemake(".", "--config", f"systems={json.dumps({'graph': failing})}").returncode != 0
     assert "Not finished: graph, test." in (RESULTS / "report.html").read_text("utf-8")
     systems = set(pd.read_csv(RESULTS / "statistics.tsv", sep="\t").system)
-    assert systems - {"references"} == {"gpt-too", "gpt-too-rescored"}
+    assert systems == {"gpt-too", "gpt-too-rescored"}
 
 
 def test_outside_text_and_the_parsed_back_references_are_published_without_a_seed(capsys):
@@ -182,7 +186,7 @@ def test_the_k_best_list_keeps_every_candidate_and_the_choice_follows_smatch():
 def test_the_published_models_outlive_the_store_and_agree_with_the_workflow():
     shutil.rmtree("store")
     generator, parser = (amr2text.load(RESULTS / "models" / name) for name in ("gpt2", "parser"))
-    graphs, decoding = [row["graph"] for row in TEST_ROWS], {"beam": 10, "length_reward": 0.75}
+    graphs, decoding = [row["graph"] for row in TEST_ROWS], {"beam": 10}
     assert generator.generate(graphs, **decoding) == lines("gpt-too")[:4]
     assert generator.generate(graphs, parser=parser, **decoding) == lines("gpt-too-rescored")[:4]
 
@@ -196,8 +200,9 @@ def test_a_second_run_does_nothing_even_without_snakemakes_own_records(first_run
     assert "Nothing to be done" in snakemake(folder).stdout
 
 
-def test_snakemake_runs_exactly_the_jobs_that_the_store_lacks(first_run):
+def test_snakemake_runs_exactly_the_jobs_that_the_store_lacks():
     """Neither a new shard under a finished training, nor an edited shell command, adds or hides a job."""
+    rerun()  # the invalid graph's error names the folder, which was copied
     for name in ("workflow", "envs", "slurm"):
         shutil.copytree(ROOT / name, name)
     for name in ("Snakefile", "config.yaml"):
@@ -205,9 +210,7 @@ def test_snakemake_runs_exactly_the_jobs_that_the_store_lacks(first_run):
     rule = Path("workflow/rules/train.smk")
     rule.write_text(rule.read_text().replace("RULES.command", '"nice " + RULES.command'))
     Path("train.amr").write_text("# ::id new\n" + Path("train.amr").read_text("utf-8"), "utf-8")
-    Path("test.amr").unlink()
-    changes = ["systems={graph: {decode: {beam: 2}}}", json.dumps({"test": str(first_run[0] / "test.amr")})]
-    run = snakemake(".", "--dry-run", "--config", changes[0], f"corpus={changes[1]}", root=Path())
+    run = snakemake(".", "--dry-run", "--config", "systems={graph: {decode: {beam: 2}}}", root=Path())
     jobs = dict(re.findall(r"(?m)^(\w+) +(\d+)$", run.stdout))
     once = ["shard", "summarise", "generate", "evaluate", "publish", "all"]
     assert jobs == dict.fromkeys(once, "1") | {"total": "6"}
@@ -257,6 +260,12 @@ def test_the_graph_family_is_rescored_like_any_other():
     assert list(rows[rows.chosen].smatch) == list(rows.groupby("index").smatch.max())
     history = pd.read_csv(RESULTS / "training" / "graph.tsv", sep="\t")
     assert {"link_loss", "distance_loss", "dev_link_accuracy", "dev_distance_accuracy"} < set(history)
+
+
+def test_a_tuned_mix_has_its_scores_in_the_report():
+    rerun(run=["seq2seq"], systems={"seq2seq": {"decode": {"beam": 2, "max_length": 8}}})
+    assert "## What rescoring changed, test" in (RESULTS / "tables.md").read_text("utf-8")
+    assert "total" in Candidates(RESULTS / "seq2seq" / "test.parquet").columns
 
 
 def test_an_external_command_can_be_the_parser():
