@@ -1,5 +1,7 @@
 """The papers' presets, on a mock LDC release and with tiny models."""
 
+import gzip
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -9,6 +11,7 @@ from experiments import ROOT, run_here
 from tiny import GRAPH, starter_rows
 
 from amr2text.errors import UserError
+from amr2text.metrics.meteor import PARAPHRASES, find_jar
 from amr2text.pipeline.plan import Plan
 from amr2text.settings.load import load_experiment
 from amr2text.text.marked import mark
@@ -60,6 +63,8 @@ def plan(folder, backbone, monkeypatch):
         tiny = {"backbone": str(backbone("gpt2"))} if name.startswith("gpt-too") else GRAPH
         if preset.evaluate.encoder:
             evaluate["bertscore"] = {"backbone": "encoder", "layer": 1}
+        if preset.evaluate.with_meteor:
+            evaluate["meteor_jar"] = quick_jar()
         changes = {
             "models": dict.fromkeys(preset.models, tiny | {"train": {"epochs": 1}}),
             "systems": {system: {"decode": {"max_length": 4}} for system in preset.systems},
@@ -69,6 +74,13 @@ def plan(folder, backbone, monkeypatch):
         return Plan(load_experiment([PRESETS[name]], supplied | changes))
 
     return plan
+
+
+def quick_jar():
+    """CMU's jar beside a table of one paraphrase. Reading the real table takes most of each run."""
+    PARAPHRASES.parent.mkdir(exist_ok=True)
+    PARAPHRASES.write_bytes(gzip.compress(b"0.5\nfor now\nat the moment\n", mtime=0))
+    return str(shutil.copy(find_jar(None), "meteor-1.5.jar"))
 
 
 def published(planned):
@@ -86,7 +98,7 @@ def test_each_preset_runs_to_its_report(name, plan, trained):
     assert figures.keys() <= set(zip(scores.system, scores.split, scores.metric, strict=True))
     assert set(scores.system) >= set(planned.experiment.running)
     page = (planned.results / "report.html").read_text("utf-8")
-    assert all(f"{value:.1f}" in page or str(value) in page for value in figures.values())
+    assert all(f">{value:g}" in page for value in figures.values())
 
 
 def test_published_figures_stand_only_where_release_split_and_protocol_match(plan, caplog):

@@ -17,8 +17,8 @@ from amr2text.settings.rescoring import AnyParser
 from amr2text.settings.supplied import filled
 from amr2text.settings.systems import Fault, SystemSettings, wrong_links, wrong_model
 
-_RESERVED = {"models", "training", "previous", REFERENCES, "tables", "ratings"}
-_RESERVED |= {"scores.tsv", "corpus.json", "run.json", "report.html"}
+_RESERVED = {"models", "training", "previous", REFERENCES, "corpus.json", "run.json", "report.html"}
+_RESERVED |= {"scores.tsv", "statistics.tsv", "breakdown.tsv", "tables.md", "tables.tex"}
 
 
 def _downloads() -> Path | None:
