@@ -9,7 +9,7 @@ ROOT = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parent
 """Has the Snakefile. A wheel carries it inside the package, and a checkout above."""
 SNAKEFILE = ROOT / "Snakefile"
 
-_EDITABLE = ("config.yaml", "slurm/*.yaml", "workflow/experiments/*.yaml")
+_EDITABLE = ("config.yaml", "slurm/*.yaml", "workflow/experiments/**/*.yaml")
 
 
 def start_project(folder: Path) -> Iterator[tuple[Path, bool]]:
