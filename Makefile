@@ -13,6 +13,9 @@ TORCH_WHEEL = $(PIP) --no-deps --retries 1 '$(shell grep '^torch==' envs/require
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint envs/requirements.txt
 PYTEST := CUDA_VISIBLE_DEVICES= OMP_NUM_THREADS=1 $(BIN)/pytest
+# Installs Debian's packages if a program is missing, which needs root.
+need = command -v $(1) >/dev/null || { apt-get -qq update && \
+  DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends $(2); }
 IN_PARALLEL := --numprocesses 2 --dist loadfile
 
 .PHONY: run bench docs install lint test test-conda test-data test-gpu test-slow test-slurm
@@ -51,12 +54,14 @@ test-conda: .venv/.installed-dev
 	$(PYTEST) -m conda tests/cluster
 
 test-slow: .venv/.installed-slow .venv/.installed-bench
+	$(call need,chromium,chromium fonts-dejavu-core)
+	$(call need,java,default-jre-headless)
 	$(PYTEST) $(IN_PARALLEL) -m 'slow and not data'
 
 # Needs root, on Debian or Ubuntu.
 test-slurm: .venv/.installed-dev
-	dpkg -s slurmctld slurmd slurm-client iproute2 >/dev/null 2>&1 || { apt-get -qq update && \
-	  DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends slurmctld slurmd slurm-client iproute2; }
+	$(call need,slurmctld,slurmctld slurmd slurm-client)
+	$(call need,ip,iproute2)
 	$(PYTEST) --numprocesses 2 -m slurm tests/cluster
 
 .venv/.installed: pyproject.toml envs/requirements.txt

@@ -30,7 +30,10 @@ def recipe(backbone):
 
     text = {"text": "plain.txt", "parser": {"command": [sys.executable, "parse.py"]}, "sentences_per_job": 2}
     return {
-        "corpora": {"gold": {"graphs": "more.amr"}, "silver": text | {"generator": "graph", "least_chrf": 0}},
+        "corpora": {
+            "gold": {"graphs": "more.amr", "licence": "CC0"},
+            "silver": text | {"generator": "graph", "least_chrf": 0},
+        },
         "models": {
             "graph": GRAPH | {"train": ONCE},
             "early": model("t5", input="compact", mix={"train": 0, "silver": 2}),
@@ -89,7 +92,7 @@ def test_dev_and_test_sentences_are_removed_from_more_data_and_counted(done):
     assert outcome(done["gather/silver"]) == {"rows": 3, "removed": {"in test": 1, "repeated": 1}}
     notes = "\n".join(json.loads(Path("results/tiny/run.json").read_text())["notes"])
     assert "Corpus gold: left out 1 in dev" in notes
-    assert "Corpus silver: 2 kept, 1 had a faulty parse" in notes
+    assert "Silver data silver.part1: 1 had a faulty parse, 1 kept." in notes
 
 
 def test_silver_pairs_are_the_sound_parses(done):
@@ -117,6 +120,15 @@ def test_the_model_folder_chooses_as_the_tuned_system_did(done):
     assert table[table.chosen].index.tolist() == table.groupby("index").total.idxmax().tolist()
     sentences = amr2text.load("results/tiny/models/late").generate([row["graph"] for row in TEST])
     assert sentences == Path("results/tiny/tuned/test.txt").read_text("utf-8").splitlines()
+
+
+def test_the_model_card_has_the_data_of_every_stage_and_the_scores(done):
+    card = Path("results/tiny/models/late/README.md").read_text("utf-8")
+    assert "- `silver`, as text with a parser's graphs. Licence: not stated" in card
+    assert "- `gold`. Licence: CC0." in card
+    scores = pd.read_csv("results/tiny/scores.tsv", sep="\t").set_index(["system", "metric"]).value
+    assert f"| tuned | test | chrf++ | {scores['tuned', 'chrf++']:.1f} |" in card and "pooled" not in card
+    assert yaml.safe_load(card.split("```")[1].removeprefix("yaml"))["task"] == "both"
 
 
 def test_a_pool_holds_each_models_candidates(done):

@@ -14,7 +14,24 @@ def notes_on_corpus(summary: Mapping[str, Any]) -> Iterator[str]:
             yield f"{shared['count']} of {graphs} {split} sentences also occur in {shared['also_in']}."
 
 
-def notes_on_model(name: str, trained: Mapping[str, Any]) -> Iterator[str]:
+def notes_on_job(label: str, outcome: Mapping[str, Any]) -> Iterator[str]:
+    """What there is to say of the jobs that come before a system's sentences."""
+    stage, _, name = label.partition("/")
+    if stage == "train":
+        yield from _notes_on_model(name, outcome)
+    elif stage == "gather" and (removed := outcome["removed"]):
+        causes = ", ".join(f"{count} {cause}" for cause, count in removed.items())
+        yield f"Corpus {name}: left out {causes}, and kept {outcome['rows']} sentences."
+    elif stage == "silver":
+        yield (
+            f"Silver data {name}: " + ", ".join(f"{n} {cause}" for cause, n in sorted(outcome.items())) + "."
+        )
+    elif stage == "tune":
+        weights = ", ".join(f"{score} {weight:g}" for score, weight in outcome["weights"].items())
+        yield f"{name}: its weights were tuned on dev, which flatters its dev scores: {weights}."
+
+
+def _notes_on_model(name: str, trained: Mapping[str, Any]) -> Iterator[str]:
     kept = trained["kept"]
     metric = next(column for column in kept if column.startswith("dev_"))
     yield f"Model {name}: kept epoch {kept['epoch']}, with greedy {metric.replace('_', ' ')} {kept[metric]}."

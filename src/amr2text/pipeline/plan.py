@@ -8,6 +8,7 @@ from amr2text.pipeline.planning.jobs import Jobs
 from amr2text.pipeline.planning.models import Models
 from amr2text.pipeline.planning.scoring import Scoring
 from amr2text.pipeline.planning.systems import Systems
+from amr2text.pipeline.published_models import about_model
 from amr2text.pipeline.spec import Spec
 from amr2text.pipeline.store import content_hash, shared_with_group
 from amr2text.settings.experiment import Experiment
@@ -36,7 +37,7 @@ def _publish(jobs: Jobs, outputs: list[dict[str, Any]]) -> Spec:
     arguments = {
         "results": str(jobs.results),
         "outputs": [output | {"job": f"evaluate/{output['folder']}.{output['split']}"} for output in outputs],
-        "models": models,
+        "models": {model: about_model(jobs.experiment, model, outputs) for model in models},
         "baseline": jobs.experiment.baseline,
         "protocol": jobs.experiment.evaluate.protocol,
     }

@@ -1,14 +1,14 @@
 """What all settings share."""
 
-from os.path import expanduser, expandvars
+import os
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
 # Path.expanduser would raise on a name such as "~dev.txt".
-UserPath = Annotated[Path, AfterValidator(lambda path: Path(expanduser(expandvars(path))))]  # noqa: PTH111
-"""A path that may start with `~`, and hold environment variables as in `$DATA/train.txt`."""
+UserPath = Annotated[Path, AfterValidator(lambda path: Path(os.path.expanduser(path)))]  # noqa: PTH111
+"""A path that may start with `~`."""
 
 
 class Settings(BaseModel):

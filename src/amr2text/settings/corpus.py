@@ -1,5 +1,6 @@
 """The `corpus` setting: where the graphs and their sentences come from."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
@@ -18,7 +19,7 @@ CorpusName = Literal["starter", "little-prince"]
 def _path(value: Any) -> Any:
     if not value or not isinstance(value, str | Path):  # an empty one would mean the working directory
         raise PydanticCustomError("path", "should be a path, not {given}", {"given": repr(value)})
-    return value
+    return os.path.expandvars(value) if isinstance(value, str) else value
 
 
 def _listed(value: Any) -> Any:

@@ -13,7 +13,8 @@ from amr2text.corpus.shards import read_shards
 from amr2text.evaluation.table import Row, print_scores, tsv
 from amr2text.pipeline.claims import note_published
 from amr2text.pipeline.kbest import FILE
-from amr2text.pipeline.notes import notes_on_corpus, notes_on_model, notes_on_output
+from amr2text.pipeline.notes import notes_on_corpus, notes_on_job, notes_on_output
+from amr2text.pipeline.published_models import model_files
 from amr2text.pipeline.results import RUN, Content, last_run, replace
 from amr2text.pipeline.spec import Spec
 from amr2text.pipeline.store import RECORD, as_json, is_done, read_json, shared_with_group
@@ -72,10 +73,11 @@ class _Finished:
         self._files: dict[str, Content] = {}
         self._past_window: dict[str, dict[str, int]] = {}
 
-        for model in spec.arguments["models"]:
-            self._add_model(model)
+        self.notes += (note for pair in self.outcomes.items() for note in notes_on_job(*pair))
         for output in spec.arguments["outputs"]:
             self._add_output(output)
+        for model, about in spec.arguments["models"].items():
+            self._add_model(model, about)
         for split in dict.fromkeys(output["split"] for output in spec.arguments["outputs"]):
             if (label := f"shard/{split}") in self.outcomes:
                 self._files[f"references/{split}.parquet"] = _references(spec.inputs[label])
@@ -91,13 +93,13 @@ class _Finished:
             results, {**self._files, **(report or {})}, run | {"planned": self._spec.arguments["planned"]}
         )
 
-    def _add_model(self, model: str) -> None:
+    def _add_model(self, model: str, about: Mapping[str, Any]) -> None:
         if (trained := self.outcomes.get(label := f"train/{model}")) is not None:
             stored = self._spec.inputs[label]
-            self._files |= {f"models/{model}/{file.name}": file for file in (stored / "model").iterdir()}
+            files = model_files(model, about, stored / "model", self.outcomes, self.rows)
+            self._files |= {f"models/{model}/{name}": content for name, content in files}
             self._files[f"training/{model}.tsv"] = stored / "history.tsv"
-            self._past_window[model] = {"train": trained["left_out"]}
-            self.notes += notes_on_model(model, trained)
+            self._past_window.setdefault(model, {})["train"] = trained["left_out"]
 
     def _add_output(self, output: Mapping[str, Any]) -> None:
         folder, split, stored = output["folder"], output["split"], self._spec.inputs[output["job"]]
