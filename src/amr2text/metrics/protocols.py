@@ -54,7 +54,8 @@ class Protocol:
         self, hypotheses: Sequence[str], references: Sequence[str], metrics: Iterable[str] = OVERLAP[:3]
     ) -> list[Result]:
         """One result for each of these overlap metrics."""
-        known = (partial(bleu, tokenize=self.bleu_tokenizer), chrf, chrf_plus_plus, popovic)
+        own_bleu = partial(bleu, tokenize=self.bleu_tokenizer)
+        known: list[Callable[..., Result]] = [own_bleu, chrf, chrf_plus_plus, popovic]
         functions = dict(zip(OVERLAP, known, strict=True))
         return self.apply(
             [partial(functions[name], lowercase=self.lowercase) for name in metrics], hypotheses, references

@@ -1,10 +1,12 @@
 """What a preset leaves to its user. It writes `$ldc`, `$glove` and `$parser` where these belong."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from amr2text.errors import UserError
+from amr2text.settings.base import UserPath
 
 _WANTED = {
     "ldc": "the LDC release's archive or folder",
@@ -50,5 +52,5 @@ def filled(config: dict[str, Any]) -> dict[str, Any]:
 
 
 def _parser_at(folder: str) -> dict[str, str]:
-    is_amrlib = (Path(folder).expanduser() / "amrlib_meta.json").is_file()
+    is_amrlib = (TypeAdapter(UserPath).validate_python(folder) / "amrlib_meta.json").is_file()
     return {"amrlib" if is_amrlib else "folder": folder}
