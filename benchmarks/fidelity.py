@@ -88,6 +88,22 @@ def edits(example: Example, names: Sequence[str], rng: random.Random) -> dict[st
     }
 
 
+def omissions_and_insertions(
+    example: Example, names: Sequence[str], rng: random.Random
+) -> dict[str, list[Edit]]:
+    """Corruptions that leave one trace, where a swap leaves two."""
+    sentence = example.sentence
+    ends = list(re.finditer(r"(?<=[a-z]{4})(?= [a-z]{4})", sentence))
+    once = (re.escape(name) for name in example.names if sentence.lower().count(name.lower()) == 1)
+    others = [name for name in names if name.lower() not in sentence.lower()]
+    return {
+        "name dropped": list(_rewrites({rf"(?<!\w){name}(?!\w)": "" for name in once}, sentence)),
+        "number dropped": list(_rewrites({rf"(?<= )(?:[0-9]+|{'|'.join(NUMBER_WORDS)}) ": ""}, sentence)),
+        "name inserted": [(end, f" near {rng.choice(others)}") for end in ends],
+        "number inserted": [(end, f" {rng.randrange(2, 100)}") for end in ends],
+    }
+
+
 def load(path: Path) -> list[Example]:
     examples = []
     for entry in read(path):
@@ -102,11 +118,16 @@ def trials(
     examples: Sequence[Example], form: Callable[[str], str], seed: int = 0
 ) -> Iterator[tuple[str, bool, str]]:
     """Yield what was tried, whether it raised a flag that the gold sentence lacks, and the sentence."""
-    rng = random.Random(seed)
+    rngs = {corrupt: random.Random(seed) for corrupt in (edits, omissions_and_insertions)}
     names = sorted({name for example in examples for name in example.names})
     for example in examples:
         sentence = example.sentence
-        chosen = {kind: rng.choice(each) for kind, each in edits(example, names, rng).items() if each}
+        chosen = {
+            kind: rng.choice(each)
+            for corrupt, rng in rngs.items()
+            for kind, each in corrupt(example, names, rng).items()
+            if each
+        }
         corrupted = [
             sentence[: match.start()] + new + sentence[match.end() :] for match, new in chosen.values()
         ]

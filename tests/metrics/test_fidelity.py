@@ -27,6 +27,7 @@ NOT_STAY = "(s / stay-01 :polarity - :ARG1 (h / he))"
 NOT_POSSIBLE = "(p / possible-01 :polarity - :ARG1 (r / read-01 :ARG1 (i / it)))"
 NEITHER = "(a / and :op1 (e / eat-01 :polarity -) :op2 (d / drink-01 :polarity -))"
 DATE = "(d / date-entity :year 2008 :month 4 :day 12)"
+FIGURE = "(s / stay-01 :ARG1 (h / he) :ARG1-of (d / describe-01 :ARG0 (f / figure :mod 3)))"
 KINASES = f"(a / and :op1 {named('ERK1', 'enzyme', 'e')} :op2 {named('ERK2', 'enzyme', 'f')})"
 
 
@@ -96,6 +97,14 @@ FAITHFUL = [
     *(('(d / date-entity :time "19:40")', words) for words in ("7:40 pm", "19:40", "Twenty to eight")),
     ('(d / date-entity :time "12:00")', "At noon"),
     (STAY, "He may stay."),
+    (named("Ada Okafor", "person"), "Okafor came."),
+    (named("colon cancer", "disease"), "Colorectal tumours"),
+    (named("small interfering RNA", "molecule"), "The siRNA"),
+    (named("serine", "amino-acid"), "The pS site"),
+    (KINASES, "We saw ERK1 and ERK2 by PCR."),
+    (FIGURE, "He stays."),
+    *((STAY, words) for words in ("He stays (Okafor, 2008).", "He stays [12, 13].", "He stays, in Table 2.")),
+    *((STAY, words) for words in ("2. He stays.", "So 2) he stays.")),
 ]
 
 UNFAITHFUL = [
@@ -111,7 +120,14 @@ UNFAITHFUL = [
     (named("Iran"), "The Iraqi envoy", ["missing name: Iran", "invented name: Iraqi"]),
     (named("Austria"), "From Australia", ["missing name: Austria", "invented name: Australia"]),
     (named("India"), "Indiana", ["missing name: India"]),
-    (named("Ada Okafor", "person"), "Okafor came.", ["missing name: Ada Okafor"]),
+    (named("Ada Okafor", "person"), "A friend came.", ["missing name: Ada Okafor"]),
+    (named("North Korea"), "South Korea", ["missing name: North Korea"]),
+    (named("Germany"), "We go there.", ["missing name: Germany"]),
+    (named("B-Raf", "enzyme"), "We saw C-Raf.", ["missing name: B-Raf"]),
+    (KINASES, "We saw it.", ["missing name: ERK1", "missing name: ERK2"]),
+    (KINASES, "We saw ERK1, ERK2 and p53.", ["invented name: p53"]),
+    (KINASES, "ERK1 binds ERK2, and ERK7 too.", ["invented number: 7"]),
+    (FIGURE, "He stays (Figure 4).", ["missing number: 3", "invented number: 4"]),
     (KINASES, "We saw ERK1/3.", ["missing name: ERK2", "invented number: 3"]),
     (troops(2_500_000), "2.5 billion troops", ["missing number: 2500000", "invented number: 2.5 billion"]),
     (troops(2.5), "2.5 million troops", ["missing number: 2.5", "invented number: 2.5 million"]),
@@ -144,6 +160,23 @@ def test_a_fault_is_named_in_any_form(graph, sentence, expected):
 def test_capitals_reveal_an_invented_name_except_at_the_start_of_a_sentence():
     assert said(STAY, "He stays with Okafor at NASA.") == ["invented name: Okafor", "invented name: NASA"]
     assert said(STAY, 'Well. Perhaps "Now" he stays.') == []
+
+
+def test_a_piece_of_a_name_is_enough_but_a_wrong_piece_is_invented():
+    graph = named("Ada Okafor", "person")
+    assert said(graph, "We met Okafor.") == []
+    assert said(graph, "We greeted Bola Okafor.") == ["invented name: Bola"]
+
+
+def test_a_list_of_panels_and_an_abbreviation_do_not_add_up_to_a_flag():
+    graph = '(a / and :op1 (f / figure :mod "3A") :op2 (g / figure :mod "3B") :op3 (h / figure :mod "3C"))'
+    assert said(graph, "Look at Figure 3A-C (BAL, 42 kDa).") == []
+
+
+def test_an_abbreviation_in_technical_text_counts_where_it_could_replace_a_mention():
+    graph = f"(b / bind-01 :ARG1 {named('ERK1', 'enzyme', 'e')} :ARG2 e)"
+    assert said(graph, "ERK1 binds MAPK.") == ["invented name: MAPK"]
+    assert said(graph, "ERK1 binds ERK1, by PCR.") == []
 
 
 def test_dropped_negation(cases):
@@ -198,7 +231,9 @@ def test_any_text_gets_the_same_flags_alone_as_among_others(sentences):
     assert flags(graph, sentences) == [flags(graph, [sentence])[0] for sentence in sentences]
 
 
-@pytest.mark.parametrize("repeated", ["no not Okafor unhappy ", "ERK1 ", "million ", "1,000,", "a", "or "])
+@pytest.mark.parametrize(
+    "repeated", ["no not Okafor unhappy ", "ERK1 ", "million ", "1,000,", "a", "or ", "(ERK "]
+)
 def test_a_runaway_sentence_takes_time_in_proportion(repeated):
     graph = decode(f"(m / multi-sentence :snt1 {KINASES} :snt2 (g / happy-01) :snt3 {NOT_STAY})")
     start = time.process_time()

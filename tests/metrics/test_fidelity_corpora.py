@@ -15,5 +15,11 @@ def test_few_false_alarms_and_many_catches_on_dev(data):
         row: float(share) for row, share in re.findall(r"\| ([a-z ]+) \|.* ([\d.]+)% \S+ \|", as_written)
     }
     assert pooled["false alarms"] < 5
-    for corruption in ("negation removed", "negation inserted", "name swapped", "digit changed"):
+    for corruption in (
+        "negation removed",
+        "negation inserted",
+        "name swapped",
+        "digit changed",
+        "name dropped",
+    ):
         assert pooled[corruption] > 90

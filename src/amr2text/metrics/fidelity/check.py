@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from penman import Tree
 
 from amr2text.metrics.fidelity.dates import Dates
-from amr2text.metrics.fidelity.flag import Flag
+from amr2text.metrics.fidelity.flag import Clue, Flag, weigh
 from amr2text.metrics.fidelity.graph import Graph
 from amr2text.metrics.fidelity.names import Names
 from amr2text.metrics.fidelity.negation import Negations
@@ -31,7 +31,8 @@ def flags(graph: Tree, sentences: Sequence[str]) -> list[list[Flag]]:
         words = Words(sentence)
         of_names = names.check(words)  # first, since it claims the words that belong to names
         said = numerals(words)
-        return [*negations.check(words), *of_names, *dates.check(words, said), *numbers.check(words, said)]
+        of_dates = [Clue(flag, is_plain=True) for flag in dates.check(words, said)]
+        return negations.check(words) + weigh([*of_names, *of_dates, *numbers.check(words, said)])
 
     checked = {sentence: check(sentence) for sentence in dict.fromkeys(sentences)}
     return [list(checked[sentence]) for sentence in sentences]

@@ -10,6 +10,7 @@ from amr2text.metrics.fidelity.words import runs
 
 _SENSE = re.compile(r"-[0-9]{2,3}$")
 _STEM = 5
+_REFERENCES = ("figure", "table", "cite", "publication")
 
 
 @dataclass(eq=False)
@@ -19,10 +20,20 @@ class Node:
     """Roles and their values, without quotes."""
     children: list[tuple[str, "Node"]] = field(default_factory=list)
     parent: "Node | None" = field(default=None, repr=False)
+    uses: int = 1
+    """One more for each re-entrancy."""
 
     @cached_property
     def lemma(self) -> str:
         return _SENSE.sub("", self.concept).strip('"').lower()
+
+    @property
+    def is_reference(self) -> bool:
+        """Whether it is part of a pointer to a figure, a table or a publication."""
+        node: Node | None = self
+        while node and node.lemma not in _REFERENCES:
+            node = node.parent
+        return node is not None
 
 
 class Graph:
@@ -35,7 +46,9 @@ class Graph:
                 if isinstance(target, tuple):
                     node.children.append((role, nodes[target[0]]))
                     nodes[target[0]].parent = node
-                elif role != "/" and target not in nodes:
+                elif role != "/" and target in nodes:
+                    nodes[target].uses += 1
+                elif role != "/":
                     node.constants.append((role, str(target).strip('"')))
         self.nodes = list(nodes.values())
         constants = (value for node in self.nodes for _, value in node.constants)

@@ -55,7 +55,7 @@ class Negations:
         idle = implying = 0  # words that may express a negation, but need not
         for index, word in enumerate(words.lower):
             if word in _NEGATIVE:
-                if words.is_claimed(index) or _is_idle(words, index, self.graph):
+                if index in words.claimed or _is_idle(words, index, self.graph):
                     idle += 1
                 else:
                     plain.append(word)

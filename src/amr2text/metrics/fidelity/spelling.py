@@ -1,124 +1,92 @@
-"""Find a name in a sentence, in any of the ways in which English writes it."""
+"""Find a name in a sentence: as it is spelled, or else by the words that could stand for it."""
 
 import re
+from difflib import SequenceMatcher
 
-from amr2text.metrics.fidelity.aliases import ALIASES, forms
+from amr2text.metrics.fidelity.aliases import ALIASES, PLACES, forms
 from amr2text.metrics.fidelity.words import GREEK, Words, listed, runs
 
-SMALL_WORDS = listed("the a an of and or for in on at to de")
-_PARTS = re.compile(r"[\s/−–-]+")
-_LONGEST_AFFIX = 3
-_LONGEST_LIST = 12
+COMMON_WORDS = listed(
+    "the a an of and or for in on at to de me my we our you your he his him she her it its they their them "
+    "this that these those there here who what when where why how which if but so as by with from not no yes "
+    "is are was were be do does did has have will would can all some then now thus however also"
+)
+_MARKS = GREEK | listed("north south east west")
+_SYMBOL = re.compile(r"\w-?[A-Zα-ω]|[A-Za-z]-?[0-9]")
 
 
 class Name:
-    """A name's spelling must be exact, but for case, spacing, punctuation and the endings of adjectives."""
-
     def __init__(self, text: str, wiki: str = "-") -> None:
         self.text = text
-        parts = [part for part in _PARTS.split(text) if runs(part)]
-        main = [part for part in parts if part.lower() not in SMALL_WORDS or part.isupper()]
-        self.whole = _Phrase(text)
-        self.whole.spellings.update(ALIASES.get("".join(runs(wiki)), ()), _initials(runs(" ".join(main))))
-        if any(_is_symbol(part) for part in main):  # the rest only describes it: "G4 box"
-            main = [part for part in main if not part.islower() or _is_suffix(runs(part)[-1])]
-        self.parts = [_Phrase(part) for part in main] if len(parts) > 1 else []
+        self.letters = "".join(runs(text))
+        self.spellings = {self.letters, *ALIASES.get(self.letters, ()), *ALIASES.get("".join(runs(wiki)), ())}
+        main = [part for part in text.split() if part not in COMMON_WORDS and part != "The"] or [text]
+        self.pieces = runs(" ".join(main)) or runs(text)
+        self.marks = {piece for piece in self.pieces if _is_mark(piece)}
+        self.is_symbol = len(self.letters) > 2 and bool(_SYMBOL.search(text))
+        self.is_proper = len(self.letters) > 3 and all(part.isalpha() and part.istitle() for part in main)
+        """Like "Ada Okafor", and unlike terms such as "ERK2" or "lung cancer", which writers vary freely."""
 
-    def claim(self, words: Words) -> bool:
-        """Claim each place where the sentence says the name, and tell whether there is one.
+    def claim(self, words: Words) -> int:
+        """Claim and count the places that spell the name, in any case and spacing, with regular endings."""
+        places = {}
+        for spelling in self.spellings:
+            for first, stop, before, _ in words.find(spelling[: max(3, len(spelling) - 3)]):
+                for end in () if before else range(stop, min(stop + 3, len(words.lower)) + 1):
+                    if words.joined[words.starts[first] : words.starts[end]] in forms(spelling):
+                        places[first] = end
+        if self.is_symbol:  # other letters may be attached, as in "pERK1"
+            for first, stop, before, after in words.find(self.letters):
+                if stop - first <= len(self.pieces) and not (before.isdigit() or after.isdigit()):
+                    places[first] = stop
+        words.claimed.update(*(range(first, stop) for first, stop in places.items()))
+        return len(places)
 
-        Its parts may stand apart, as in "North and South Korea".
-        """
-        if self.whole.claim(words):
+    def claim_pieces(self, words: Words, free: list[int]) -> bool:
+        """Claim the free words that echo the name, and tell whether they say it, as "ERK1/2" does ERK2."""
+        echoes = {index: words[index] for index in free if self._is_echoed_by(words[index])}
+        words.claimed.update(echoes)
+        needed = self.marks if self.marks and self.has_trace(words) else set(self.pieces)
+        return needed.issubset(echoes.values())
+
+    def has_trace(self, words: Words) -> bool:
+        """Whether some word could stand for the name, or a code could, as the S of "pS621" for serine."""
+        if any(self._is_echoed_by(word) for word in words.present if not _is_mark(word)):
+            return self.marks <= words.present
+        return any(len(word) < 3 and not self.spellings.isdisjoint(word) for word in words.present)
+
+    def _is_echoed_by(self, word: str) -> bool:
+        """Whether a word is a piece of the name or abbreviates it. A term may also be respelled."""
+        if any(word in forms(piece) for piece in self.pieces):
             return True
-        found = [part.claim(words) for part in self.parts]
-        return bool(found) and all(found)
-
-
-class _Phrase:
-    def __init__(self, text: str) -> None:
-        self.runs = runs(text)
-        self.letters = "".join(self.runs)
-        self.spellings = {self.letters, *ALIASES.get(self.letters, ())}
-        self.codes = [alias for alias in ALIASES.get(self.letters, ()) if len(alias) == 1]  # the S of "pS621"
-        if text.isalpha() and text.islower():
-            self.room = len(text) * 2 if len(text) > 4 else 0  # a common noun: "phosphoserine"
-        elif text.isalpha() and text.istitle() and len(text) > 3:
-            self.room = 0  # "India" is not in "Indiana"
-        else:
-            self.room = _LONGEST_AFFIX if len(self.letters) > 2 else 0  # a symbol: "pERK"
-
-    def claim(self, words: Words) -> bool:
-        found = [_claim_words(spelling, words) for spelling in self.spellings]
-        found += [self._claim_inside(words), self._claim_in_list(words)]
-        return any(found) or any(
-            code in word for code in self.codes for word in words.present if len(word) == 2
-        )
-
-    def _claim_inside(self, words: Words) -> bool:
-        """With other letters attached."""
-        found = False
-        for first, stop, before, after in words.find(self.letters) if self.room else ():
-            cuts_number = before.isdigit() or after.isdigit()
-            fits = max(len(before), len(after)) <= self.room or not self.letters.isalpha()
-            if fits and stop - first <= len(self.runs) and not cuts_number:
-                words.claim(first, stop, len(before), len(after))
-                found = True
-        return found
-
-    def _claim_in_list(self, words: Words) -> bool:
-        """Names may share their start, as in "ERK1/2" and "Figures 5A and B"."""
-        *start, last = self.runs
-        if not start or not _is_suffix(last):
+        if _is_mark(word) or word in COMMON_WORDS or word in PLACES:
             return False
-        found = False
-        for first, stop, before, after in words.find("".join(start)):
-            if after or before.isdigit():
-                continue
-            for index in range(stop, stop + _LONGEST_LIST):
-                if words[index] == last or _spans(words, index, last):
-                    words.claim(first, stop, len(before))
-                    words.claim(index, index + (words[index] == last))
-                    found = True
-                elif not _is_suffix(words[index]) and words[index] not in ("and", "or", "to"):
-                    break
-        return found
+        if self.is_proper:
+            return word == "".join(piece[0] for piece in self.pieces)
+        if len(word) <= min(5, len(self.letters) // 2) and _abbreviates(word, self.letters):
+            return True
+        return any(_are_alike(word, piece) for piece in self.pieces)
 
 
-def _claim_words(spelling: str, words: Words) -> bool:
-    """As whole words, with any regular ending."""
-    found = False
-    for first, stop, before, _ in words.find(spelling[: max(3, len(spelling) - 3)]):
-        for end in () if before else range(stop, min(stop + 3, len(words.lower)) + 1):
-            if words.joined[words.starts[first] : words.starts[end]] in forms(spelling):
-                words.claim(first, end)
-                found = True
-    return found
+def _is_mark(piece: str) -> bool:
+    """Whether it is what tells the members of a family apart, as in "ERK2", "B-Raf" and "North Korea"."""
+    return len(piece) == 1 or piece.isdigit() or piece in _MARKS
 
 
-def _is_symbol(part: str) -> bool:
-    return len(part) > 1 and part.isupper()
+def _abbreviates(short: str, long: str) -> bool:
+    """Whether they start alike, and the short one's letters come in the long one's order.
 
-
-def _is_suffix(word: str) -> bool:
-    return len(word) == 1 or word.isdigit() or word in GREEK
-
-
-def _spans(words: Words, index: int, suffix: str) -> bool:
-    """Whether a range such as "A-D" ends at this word, and passes over the suffix."""
-    low, high = words[index - 1], words[index]
-    if not len(low) == len(high) == len(suffix) == 1 or low.isdigit() != high.isdigit():
-        return False
-    return low < suffix < high and words.gaps[index].strip() in ("-", "–", "−", "--")
-
-
-def _initials(pieces: list[str]) -> set[str]:
-    """Give a name's abbreviations.
-
-    >>> sorted(_initials(["small", "interfering", "rna"]))
-    ['sir', 'sirna']
+    >>> _abbreviates("sirna", "smallinterferingrna"), _abbreviates("eu", "ukraine")
+    (True, False)
     """
-    if len(pieces) < 2 or len(pieces[0]) < 4 or _is_suffix(pieces[1]):
-        return set()
-    start = "".join(piece if _is_suffix(piece) else piece[0] for piece in pieces[:-1])
-    return {start + pieces[-1], start + (pieces[-1] if _is_suffix(pieces[-1]) else pieces[-1][0])}
+    letters = iter(long)
+    return short[0] == long[0] and all(letter in letters for letter in short)
+
+
+def _are_alike(word: str, piece: str) -> bool:
+    short, long = sorted((word, piece), key=len)
+    if len(short) < 3:
+        return False
+    if long.startswith(short[:4]) or long.endswith(short):
+        return True
+    return len(short) > 3 and len(long) - len(short) < 3 and SequenceMatcher(a=word, b=piece).ratio() >= 0.8

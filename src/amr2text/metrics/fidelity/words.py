@@ -4,28 +4,11 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import accumulate
 
-_GREEK = dict(
-    zip(
-        "αβγδεζηθκλσω",
-        [
-            "alpha",
-            "beta",
-            "gamma",
-            "delta",
-            "epsilon",
-            "zeta",
-            "eta",
-            "theta",
-            "kappa",
-            "lambda",
-            "sigma",
-            "omega",
-        ],
-        strict=True,
-    )
-)
+_GREEK_NAMES = "alpha beta gamma delta epsilon zeta eta theta kappa lambda sigma omega"
+_GREEK = dict(zip("αβγδεζηθκλσω", _GREEK_NAMES.split(), strict=True))
 GREEK = frozenset(_GREEK.values())
 _RUN = re.compile(r"([0-9]+|[^\W\d_α-ω]+|[α-ω])")
 _NOT = re.compile(
@@ -49,7 +32,7 @@ def runs(text: str) -> list[str]:
 
 
 class Words:
-    """The runs of a sentence, and which of their letters belong to a name."""
+    """The runs of a sentence, and which of them belong to a name."""
 
     def __init__(self, sentence: str) -> None:
         pieces = _split(sentence)
@@ -60,7 +43,7 @@ class Words:
         self.present = frozenset(self.lower)
         self.joined = "".join(self.lower)
         self.starts = [0, *accumulate(map(len, self.lower))]
-        self.claimed = bytearray(len(self.joined))
+        self.claimed: set[int] = set()
 
     def __getitem__(self, index: int) -> str:
         """The lower-cased word, or nothing beyond either end."""
@@ -83,13 +66,10 @@ class Words:
             yield first, stop, self.joined[self.starts[first] : start], self.joined[end : self.starts[stop]]
             start = self.joined.find(letters, start + 1)
 
-    def claim(self, first: int, stop: int, before: int = 0, after: int = 0) -> None:
-        """Mark words as accounted for, but for some letters at each end."""
-        start, end = self.starts[first] + before, self.starts[stop] - after
-        self.claimed[start:end] = b"\1" * (end - start)
-
-    def is_claimed(self, index: int) -> bool:
-        return 0 not in self.claimed[self.starts[index] : self.starts[index + 1]]
+    @cached_property
+    def in_brackets(self) -> list[bool]:
+        steps = (sum(map(gap.count, "([")) - sum(map(gap.count, ")]")) for gap in self.gaps)
+        return [depth > 0 for depth in accumulate(steps, lambda depth, step: max(0, depth + step))]
 
 
 def _split(text: str) -> list[str]:
