@@ -78,7 +78,7 @@ endif
 	touch $@
 
 .venv/.installed-slow: .venv/.installed-dev
-	$(PIP) --editable '.[amrlib]'
+	$(PIP) --editable '.[amrlib,meteor]' bert-score playwright
 	touch $@
 
 .venv/.installed-bench: .venv/.installed

@@ -49,3 +49,7 @@ systems:
     model: seq2seq
     decode: {beam: 10}
     rescore: {parser: parser, mix: [model, length, channel, consensus, fidelity]} # the weights are tuned on dev
+
+# BLEU, chrF++ and fidelity are always scored. A parser adds Smatch. With a second one at hand, prefer that here.
+evaluate:
+  parser: parser

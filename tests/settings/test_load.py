@@ -37,7 +37,11 @@ def load(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("path", [ROOT / "config.yaml", *ROOT.glob("workflow/experiments/*.yaml")], ids=str)
 def test_the_shipped_configs_are_valid(path):
-    supplied = {"ldc": "amr.tgz", "glove": "glove.zip", "parser": "parser"} if "-table-" in path.name or "ldc" in path.name else {}
+    supplied = (
+        {"ldc": "amr.tgz", "glove": "glove.zip", "parser": "parser"}
+        if "-table-" in path.name or "ldc" in path.name
+        else {}
+    )
     assert load_experiment([path], supplied).running
 
 

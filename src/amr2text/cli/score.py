@@ -124,10 +124,10 @@ def _of_meaning(
             print(f"{listed}:{line}: {flag}", file=sys.stderr)
     if parser:
         from amr2text.metrics.parsed_back import parsed_back
-        from amr2text.rescoring.cycle import _parse_distinct
+        from amr2text.rescoring.cycle import parse_distinct
         from amr2text.rescoring.parsers import parser_at
 
-        parses = _parse_distinct(hypotheses, parser_at(parser))
+        parses = parse_distinct(hypotheses, parser_at(parser))
         trees = [parses[sentence].tree for sentence in hypotheses]
         if failed := sum(tree is None for tree in trees):
             print(f"{failed} of {len(trees)} sentences have no parse, and match nothing.", file=sys.stderr)

@@ -104,9 +104,9 @@ def main(marker: Path, log_file: Path, *, on_cluster: bool) -> int:
     interrupt_once()
     if threads := os.environ.get("OMP_NUM_THREADS"):  # Snakemake's `threads`, which torch and pyarrow obey
         os.environ["RAYON_NUM_THREADS"] = threads
-    if spec.stage == "train":
+    if spec.stage in ("train", "bertscore"):
         os.environ["HF_HUB_OFFLINE"] = "1"  # without a network, each look at the hub would time out
-    else:
+    if spec.stage != "train":
         bound_kernel_cache()
     try:
         run_job(spec, on_cluster=on_cluster, orphaned=not is_locked(marker.parent.parent / ALIVE))

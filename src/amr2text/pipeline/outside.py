@@ -32,22 +32,22 @@ class OutsideInputs:
         """Give a model's settings twice: for its job, and for its key, where hashes stand for paths."""
         values = settings.model_dump(mode="json")
         if isinstance(settings, BackboneSettings):
-            for_job, for_key = self._backbone(settings)
+            for_job, for_key = self.backbone(settings)
             return values | for_job, values | for_key
         self.parameters = graph_parameters(settings)
         if (vectors := settings.vectors) is None:
             return values, values
         if isinstance(vectors, BackboneVectors):
-            for_job, for_key = self._backbone(vectors)
+            for_job, for_key = self.backbone(vectors)
         else:
-            for_job, for_key = {"glove": str(vectors.glove.absolute())}, {"glove": self._hash(vectors.glove)}
+            for_job, for_key = {"glove": str(vectors.glove.absolute())}, {"glove": self.hash(vectors.glove)}
         return values | {"vectors": for_job}, values | {"vectors": for_key}
 
-    def _backbone(self, settings: BackboneSettings | BackboneVectors) -> tuple[Values, Values]:
+    def backbone(self, settings: BackboneSettings | BackboneVectors) -> tuple[Values, Values]:
         name = settings.backbone
         if (folder := Path(os.path.expanduser(name)).absolute()).is_dir():  # noqa: PTH111 (which can raise)
             entry = describe(folder)
-            for_job, for_key = {"backbone": str(folder)}, {"backbone": self._hash(folder)}
+            for_job, for_key = {"backbone": str(folder)}, {"backbone": self.hash(folder)}
         else:
             entry = locked(name, settings.revision)
             self.commits[name] = entry["commit"]
@@ -67,7 +67,7 @@ class OutsideInputs:
         """Give what identifies a parser that the workflow does not train, and its family if it has one."""
         if isinstance(parser, FolderParser):
             family = read_manifest(parser.folder, "parse").model.family
-            return self._hash(parser.folder), family
+            return self.hash(parser.folder), family
         if isinstance(parser, AmrlibParser):
             if not (parser.amrlib / "amrlib_meta.json").is_file():
                 raise UserError(
@@ -75,16 +75,16 @@ class OutsideInputs:
                 )
             if find_spec("amrlib") is None:
                 raise UserError("An amrlib parser needs amrlib: install amr2text's extra `amrlib`.")
-            return self._hash(parser.amrlib), None
+            return self.hash(parser.amrlib), None
         if (program := shutil.which(parser.command[0])) is None:
-            raise UserError(f"rescore.parser.command: there is no program {parser.command[0]}. Correct it.")
+            raise UserError(f"parser.command: there is no program {parser.command[0]}. Correct it.")
         paths = [Path(program), *_named(parser.command[1:])] if parser.depends is None else parser.depends
         return {
             "command": parser.command,
-            "files": {str(n): self._hash(p) for n, p in enumerate(paths)},
+            "files": {str(n): self.hash(p) for n, p in enumerate(paths)},
         }, None
 
-    def _hash(self, path: Path) -> str:
+    def hash(self, path: Path) -> str:
         if not (path.is_file() or path.is_dir()):
             raise UserError(f"There is no file or folder {path.absolute()}. Correct the path in the config.")
         if path.resolve().is_relative_to(self._results.resolve()):

@@ -60,7 +60,9 @@ def _withdraw(results: Path, coming: Mapping[str, str]) -> set[str]:
     if kept := [name for name in present if not _is_restorable(results / name, listed.get(name))]:
         previous = results / "previous" / datetime.now().strftime("%Y-%m-%d_%H-%M-%S.%f")
         log.warning("Files that you made or edited, or that the store no longer has, moved to %s", previous)
-        summaries = [name for name in present if listed.get(name, "").startswith(_MADE)]
+        folders = {Path(name).parent for name in kept}
+        made = (name for name in present if listed.get(name, "").startswith(_MADE))
+        summaries = [name for name in made if not name.startswith("models/") or Path(name).parent in folders]
         kept = list(dict.fromkeys([*kept, *summaries, *([RUN] if listed else [])]))
         for name in kept:
             (previous / name).parent.mkdir(parents=True, exist_ok=True)

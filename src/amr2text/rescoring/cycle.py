@@ -37,7 +37,7 @@ def rescore(
     The parser is called once, on the distinct sentences. `:wiki` is set aside on both sides, since most
     parsers leave it to a later step.
     """
-    parses = _parse_distinct([sentence for sentences in candidates for sentence in sentences], parser)
+    parses = parse_distinct([sentence for sentences in candidates for sentence in sentences], parser)
     rescored = []
     bounded = 0
     for graph, sentences in zip(graphs, candidates, strict=True):
@@ -56,7 +56,7 @@ def rescore(
     return rescored
 
 
-def _parse_distinct(sentences: Sequence[str], parser: Parser) -> dict[str, Parse]:
+def parse_distinct(sentences: Sequence[str], parser: Parser) -> dict[str, Parse]:
     """Map each sentence to its parse. Blank ones are held back, since many parsers skip them."""
     parses = dict.fromkeys(sentences, _EMPTY)
     wanted = [sentence for sentence in parses if sentence.strip()]

@@ -94,7 +94,7 @@ class Costly:
 
     def _bertscore(self, output: Output, encoder: BertScoreSettings) -> Spec:
         outside, layer = self._jobs.outside(), {"layer": encoder.chosen_layer}
-        for_job, for_key = outside._backbone(encoder)
+        for_job, for_key = outside.backbone(encoder)
         return self._add(
             "bertscore",
             output,

@@ -91,7 +91,7 @@ class Scoring:
         identity: dict[str, Any] = {"data": self._data.digests(split, "id", *([] if file else ["sentence"]))}
         if file:
             read_hypotheses(file, self._data.rows(split), f"the {split} split")
-            identity["file"] = outside._hash(file)
+            identity["file"] = outside.hash(file)
         return self._jobs.add(
             "adopt",
             f"{name}.{split}",

@@ -14,7 +14,7 @@ from amr2text.pipeline.kbest import GENERATED, PARSED, Candidate, read_kbest, wr
 from amr2text.pipeline.parsers import parser_of
 from amr2text.pipeline.scored import chosen_rows, column, save
 from amr2text.pipeline.spec import Spec
-from amr2text.rescoring.cycle import _parse_distinct
+from amr2text.rescoring.cycle import parse_distinct
 from amr2text.rescoring.parsers import Parser
 from amr2text.settings.rescoring import AnyParser
 
@@ -34,7 +34,7 @@ def run(spec: Spec) -> dict[str, Any]:
 
 
 def _parsed(parser: Parser, rows: list[Candidate]) -> list[Candidate]:
-    parses = _parse_distinct([row["sentence"] for row in rows], parser)
+    parses = parse_distinct([row["sentence"] for row in rows], parser)
     for row in rows:
         parse = parses[row["sentence"]]
         row.update(status=parse.status, reason=parse.reason, parse=parse.tree and encode(parse.tree))
