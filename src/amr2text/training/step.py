@@ -3,6 +3,7 @@
 import math
 import random
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 
 import torch
@@ -15,6 +16,9 @@ from amr2text.models.base import Example, Model
 from amr2text.settings.training import TrainSettings
 from amr2text.training.kernels import CpuKernels
 from amr2text.training.precision import precision_of
+
+_MOST_CPU_PAIRS = 8 * 256**2
+"""Pairs of tokens in a forward pass. Attention with dropout keeps several numbers for each."""
 
 
 def rate_factor(settings: TrainSettings, steps: int, done: int) -> float:
@@ -101,7 +105,7 @@ class Stepper:
         # Processes average their gradients. One that has no example must still take part.
         counts = float(bool(share))
         scale = counts * self.accelerator.num_processes / sum(map(self.model.weight, batch))
-        parts = list(batched(share or batch[:1], self.settings.batch_size))
+        parts = list(self._parts(share or batch[:1]))
         sums: defaultdict[str, Tensor] = defaultdict(lambda: torch.zeros((), device=self.device))
         halved = torch.autocast(self.device.type, self._dtype, enabled=self._dtype != torch.float32)
         for part in parts:
@@ -112,6 +116,12 @@ class Stepper:
             for name, loss in losses.items():
                 sums[name] += counts * loss.detach()
         return sums
+
+    def _parts(self, share: list[Example]) -> Iterator[list[Example]]:
+        """Cut examples into forward passes. A CPU gains nothing from many long ones at once."""
+        for part in batched(share, self.settings.batch_size):
+            most = _MOST_CPU_PAIRS // max(map(len, part)) ** 2 if self.device.type == "cpu" else len(part)
+            yield from batched(part, max(1, most))
 
     def _kernels(self) -> AbstractContextManager[object]:
         return CpuKernels(self._dtype) if self.device.type == "cpu" else nullcontext()
