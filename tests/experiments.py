@@ -43,6 +43,22 @@ def three_families(backbone):
     }
 
 
+def tiny_demo(backbone, **train):
+    """The demo's config, with tiny models in place of its own."""
+
+    def pretrained(architecture):
+        return {"backbone": str(backbone(architecture)), "embeddings": "all", "train": TRAIN | train}
+
+    graph = GRAPH | {"vectors": {"backbone": str(backbone("gpt2"))}}
+    models = {
+        "gpt2": pretrained("gpt2"),
+        "graph": graph,
+        "seq2seq": pretrained("t5"),
+        "parser": pretrained("t5"),
+    }
+    return {"extends": str(ROOT / "config.yaml"), "models": models}
+
+
 def graph_only(**train):
     model = GRAPH | {"dropout": 0.1, "train": TRAIN | train}
     return {"models": {"graph": model}, "systems": {"graph": {"model": "graph", "decode": {"beam": 2}}}}

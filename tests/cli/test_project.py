@@ -8,8 +8,7 @@ import sysconfig
 
 import pytest
 import yaml
-from experiments import CAPTURED, ROOT
-from tiny import GRAPH, TRAIN
+from experiments import CAPTURED, ROOT, tiny_demo
 
 from amr2text.cli.init import init
 
@@ -59,13 +58,12 @@ def test_the_installed_package_runs_an_experiment_elsewhere(source, backbone, tm
     program = environment / "bin" / "amr2text"
     run(program, "init", folder, env=outside)
     config = yaml.safe_load((folder / "config.yaml").read_text())
-    tiny = {"backbone": str(backbone("t5")), "train": TRAIN | {"epochs": 1, "batch_size": 32}}
-    changes = {
+    changes = tiny_demo(backbone, epochs=1, batch_size=32) | {
         "extends": "config.yaml",
-        "models": dict.fromkeys(("seq2seq", "parser"), tiny) | {"graph": GRAPH | {"vectors": None}},
         "systems": {name: {"decode": {"beam": 2, "max_length": 6}} for name in config["systems"]},
         "run": ["seq2seq" if source == "wheel" else "graph"],
         "splits": ["test"],
+        "evaluate": {"parser": None},
     }
     (folder / "tiny one.yaml").write_text(yaml.safe_dump(changes))
     run(program, "run", "--configfile", "tiny one.yaml", cwd=folder, env=outside)

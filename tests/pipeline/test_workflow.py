@@ -12,7 +12,7 @@ import pytest
 import sacrebleu
 import yaml
 from experiments import ROOT, pairs, run_here
-from tiny import GRAPH, TRAIN, starter_rows
+from tiny import starter_rows
 
 import amr2text
 from amr2text.amr.reader import decode
@@ -47,20 +47,13 @@ def first_run(backbone, cases, tmp_path_factory):
         "# ::snt One\x85line.\n(l / line :quant 1)\n",
     ]
     (folder / "test.amr").write_text(pairs(TEST_ROWS) + "\n".join(odd), "utf-8")
-    config = {
-        "extends": str(ROOT / "config.yaml"),
+    config = experiments.tiny_demo(backbone) | {
         "experiment": "tiny",
         "corpus": {"train": "train.amr", "dev": "dev.amr", "test": "test.amr"},
         "skip_invalid": True,
         "splits": ["test"],
         "run": ["gpt-too", "gpt-too-rescored", "graph"],
         "evaluate": {"parser": None},
-        "models": {
-            "gpt2": {"backbone": str(backbone("gpt2")), "embeddings": "all", "train": TRAIN},
-            "graph": GRAPH | {"vectors": {"backbone": str(backbone("gpt2"))}},
-            "seq2seq": {"backbone": str(backbone("t5")), "embeddings": "all", "train": TRAIN},
-            "parser": {"backbone": str(backbone("t5")), "embeddings": "all", "train": TRAIN},
-        },
     }
     (folder / "my.yaml").write_text(yaml.safe_dump(config))
     run = snakemake(folder)

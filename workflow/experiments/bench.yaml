@@ -18,8 +18,8 @@ models:
     family: seq2seq
     backbone: google/flan-t5-small
     input: compact
-    mix: {guidelines: 1, bio: 0.2}
-    train: {epochs: 3, dev_every: 3, batch_size: 16, learning_rate: 1e-3}
+    mix: {guidelines: 0.5, bio: 0.1}
+    train: {epochs: 3, dev_every: 3, batch_size: 8, learning_rate: 1e-3}
   bart:
     family: seq2seq
     backbone: facebook/bart-base

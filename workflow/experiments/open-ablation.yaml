@@ -12,14 +12,14 @@ models:
     family: seq2seq
     backbone: google/flan-t5-small
     input: compact
-    train: &train {epochs: 3, dev_every: 3, batch_size: 16, learning_rate: 1e-3}
+    train: &train {epochs: 3, dev_every: 3, batch_size: 8, learning_rate: 1e-3}
   penman: {<<: *small, input: penman}
   pointers: {<<: *small, input: pointers}
   heads: {<<: *small, link: relation, distance: true}
   both: {<<: *small, task: both}
   shuffle: {<<: *small, augment: {shuffle: 0.3}}
-  mix: {<<: *small, mix: &mix {guidelines: 1, bio: 0.2}}
-  swap: {<<: *small, mix: *mix, augment: {swap: 0.5}}
+  mix: {<<: *small, mix: {guidelines: 0.5, bio: 0.1}}
+  swap: {<<: *small, augment: {swap: 0.5}}
   silver-stage: {<<: *small, mix: {train: 0, questions: 1}, train: {<<: *train, epochs: 2}}
   silver: {<<: *small, start: silver-stage}
 

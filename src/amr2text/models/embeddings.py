@@ -44,29 +44,35 @@ class NewRows(nn.Module):
         self._rows = rows
         self._matrices = token_matrices(network)
         self.changes = nn.ParameterList(torch.zeros_like(matrix[rows]) for matrix in self._matrices)
+        # T5's embeddings are a hundred times GPT-2's, so that steps of the learning rate would not move them.
+        self._units = [max(1.0, 5 * float(matrix[:1000].detach().std())) for matrix in self._matrices]
         for module in network.modules():
-            for matrix, change in zip(self._matrices, self.changes, strict=True):
+            for matrix, change, unit in zip(self._matrices, self.changes, self._units, strict=True):
                 if getattr(module, "weight", None) is matrix:
                     hook = self._embed if isinstance(module, nn.Embedding) else self._project
-                    module.register_forward_hook(partial(hook, change))
+                    module.register_forward_hook(partial(hook, change, unit))
 
-    def _embed(self, change: Tensor, module: nn.Module, inputs: tuple[Tensor], output: Tensor) -> Tensor:
+    def _embed(
+        self, change: Tensor, unit: float, module: nn.Module, inputs: tuple[Tensor], output: Tensor
+    ) -> Tensor:
         if not self.training:
             return output
         index = inputs[0] - self._rows.start
         is_new = (index >= 0) & (index < len(change))
         scale: float = getattr(module, "embed_scale", 1.0)
-        return output.add(F.embedding(index * is_new, change) * is_new[..., None], alpha=scale)
+        return output.add(F.embedding(index * is_new, change) * is_new[..., None], alpha=scale * unit)
 
-    def _project(self, change: Tensor, _: nn.Module, inputs: tuple[Tensor], logits: Tensor) -> Tensor:
+    def _project(
+        self, change: Tensor, unit: float, _: nn.Module, inputs: tuple[Tensor], logits: Tensor
+    ) -> Tensor:
         if self.training:
-            logits[..., self._rows] += F.linear(inputs[0], change)
+            logits[..., self._rows] += F.linear(inputs[0], unit * change)
         return logits
 
     @torch.no_grad()
     def train(self, mode: bool = True) -> "NewRows":
         if not mode:
-            for matrix, change in zip(self._matrices, self.changes, strict=True):
-                matrix[self._rows] += change
+            for matrix, change, unit in zip(self._matrices, self.changes, self._units, strict=True):
+                matrix[self._rows] += unit * change
                 change.zero_()
         return super().train(mode)

@@ -31,18 +31,18 @@ def roles_in(graphs: Iterable[str]) -> list[str]:
 def add_tokens(tokenizer: Any, tokens: Iterable[str]) -> dict[int, list[int]]:
     """Add tokens, and map each new id to the old ids that spell it."""
     known = tokenizer.get_vocab()
-    spellings = {
-        token: tokenizer.encode(
-            " " + " ".join(re.findall(r"[A-Za-z]+|\d+|[^-]", token)), add_special_tokens=False
-        )
-        for token in tokens
-        if token not in known
-    }
+    spellings = {token: _spelling(tokenizer, token) for token in tokens if token not in known}
     tokenizer.add_tokens(
         [AddedToken(token, lstrip=True, special=True, normalized=False) for token in spellings],
         special_tokens=True,
     )
     return {tokenizer.convert_tokens_to_ids(token): pieces for token, pieces in spellings.items()}
+
+
+def _spelling(tokenizer: Any, token: str) -> list[int]:
+    """The ids of a token's words. T5 also has one for a bare space, which would make all roles alike."""
+    ids = tokenizer.encode(" " + " ".join(re.findall(r"[A-Za-z]+|\d+|[^-]", token)), add_special_tokens=False)
+    return [id_ for id_ in ids if tokenizer.decode([id_]).strip()] or ids
 
 
 class Vocabulary:
