@@ -17,14 +17,14 @@ models:
     backbone: google/flan-t5-large
     input: compact
     lora: {rank: 16}
-    mix: {guidelines: 0.5, bio: 0.1}
+    mix: {guidelines: 0.33, bio: 0.04}
     augment: {swap: 0.5}
     train: {epochs: 3, dev_every: 3, batch_size: 16, learning_rate: 1e-3}
   parser:
     family: seq2seq
     backbone: facebook/bart-base
     task: parse
-    mix: {guidelines: 1, bio: 0.15}
+    mix: {guidelines: 1, bio: 0.1}
     augment: {swap: 0.5}
     train: {epochs: 8, dev_every: 4, batch_size: 16, learning_rate: 2e-4}
 
