@@ -12,6 +12,9 @@ GRAPH = (
 )
 EXPECTED = {
     "penman": GRAPH,
+    "compact": '( want :1 ( go :0 boy :polarity - :4 city "Ki-moon" ) :0 ( boy :poss boy :quant -5 ) )',
+    "pointers": "( <R0> want-01 :ARG1 ( <R1> go-02 :ARG0 <R4> :polarity - :ARG4 ( <R2> city "
+    ':name ( <R3> name :op1 "Ki-moon" ) ) ) :ARG0 ( <R4> boy :poss ( <R5> boy ) :quant -5 ) )',
     "no-edges": '(w / want-01 (g / go-02 b - (c / city "Port_Elm" (n / name "Ki-moon"))) '
     "(b / boy (b2 / boy) -5))",
     "dfs": ":root want :ARG1 go :polarity - :ARG0 boy :quant -5 :ARG4 city :wiki Port Elm "

@@ -53,7 +53,7 @@ def test_skipped_graphs_are_named_and_counted(cases, capsys):
     [
         ("(r / rain-01)\n(s / snow-01", None, "f.amr:2: graph f.2"),
         ("# nothing\n", None, "no valid graph"),
-        ("(r / rain-01)", "bfs", "Choose one of penman, dfs"),
+        ("(r / rain-01)", "bfs", "Choose one of penman, compact"),
     ],
 )
 def test_a_refusal_shows_nothing(tmp_path, capsys, text, form, message):

@@ -22,6 +22,8 @@ def test_a_row(source_of):
         "tokens": "Tom & I left .",
         "graph": "(l / leave-11 :ARG0 (i / i) :ARG1 i)",
         "node_count": 2,
+        "compact": "( leave :0 i :1 i )",
+        "pointers": "( <R0> leave-11 :ARG0 ( <R1> i ) :ARG1 <R1> )",
         "bracketed": "( leave-11 :ARG0 i :ARG1 i )",
         "error": None,
     }

@@ -16,7 +16,7 @@ from amr2text.training.step import Stepper
 
 
 def test_a_beam_rewards_a_token_with_its_mean_cost_on_dev(trained):
-    model, graphs = amr2text.load(trained("t5")), [row["graph"] for row in starter_rows("dev")]
+    model, graphs = amr2text.load(trained("gpt2")), [row["graph"] for row in starter_rows("dev")]
     greedy = [found.hypotheses[0] for found in generate(model._model, list(map(decode, graphs)), GREEDY)]
     ended = [each for each in greedy if each.finished]
     reward = -sum(each.log_prob for each in ended) / sum(each.tokens for each in ended)

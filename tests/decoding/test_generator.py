@@ -39,7 +39,7 @@ def test_the_best_sentence_equals_transformers(trained, architecture, beam):
     folder = trained(architecture)
     model = load(folder)
     stock = model.loader.from_pretrained(folder, attn_implementation="eager")
-    sources, found = search_ids(model, DecodeSettings(beam=beam, max_length=60))
+    sources, found = search_ids(model, DecodeSettings(beam=beam, length_reward=0, max_length=60))
     compared = 0
     for source, (best, *_) in zip(sources, found, strict=True):
         if architecture in ("gpt2", "llama"):

@@ -63,7 +63,9 @@ def test_new_rows_get_the_gradient_that_the_whole_matrix_would(backbone, archite
     matrices = [whole.network.get_input_embeddings().weight, whole.network.get_output_embeddings().weight]
     for matrix, change in zip(matrices, new.new_rows.changes, strict=False):
         assert change.grad.abs().sum() > 0
-        torch.testing.assert_close(change.grad, matrix.grad[-len(change) :], atol=1e-4, rtol=1e-4)
+        unit = new.new_rows._units[0]
+        assert (unit > 1) == (architecture == "t5")
+        torch.testing.assert_close(change.grad / unit, matrix.grad[-len(change) :], atol=1e-4, rtol=1e-4)
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)

@@ -40,7 +40,8 @@ def checkout(tmp_path, monkeypatch):
         Path(f"{split}.amr").write_text(PAIR.replace("x", split))
     for name, architecture in [("lm", "gpt2"), ("s2s", "t5")]:
         Path(name).mkdir()
-        Path(name, "config.json").write_text(json.dumps({"model_type": architecture}))
+        config = {"model_type": architecture, "is_encoder_decoder": architecture == "t5"}
+        Path(name, "config.json").write_text(json.dumps(config))
     shutil.copytree(PACKAGE, "src", ignore=shutil.ignore_patterns("__pycache__", "*.txt"))
 
 
@@ -233,7 +234,7 @@ def test_a_backbone_name_is_resolved_once(monkeypatch):
         ("config.yaml", "parser: parser", "parser: {folder: lm}", "has no amr2text.json"),
         ("config.yaml", "parser: parser", "parser: {amrlib: lm}", "no amrlib_meta.json"),
         ("config.yaml", "parser: parser", "parser: {command: [./gone]}", r"there is no program \./gone"),
-        ("config.yaml", "backbone: s2s", "backbone: lm", "is a gpt2 model, and the seq2seq family takes t5"),
+        ("config.yaml", "backbone: s2s", "backbone: lm", "is a gpt2 model, which needs `family: causal`"),
         (
             "config.yaml",
             "parser: parser",
