@@ -62,10 +62,7 @@ def trained(backbone, starter_shards, tmp_path_factory):
         root = tmp_path_factory.mktemp(architecture)
         loss = {"loss": "conditional"} if architecture in ("gpt2", "llama") else {}
         start = architecture if architecture == "graph" else backbone(architecture)
-        slower = {"epochs": 6, "dev_every": 6, "learning_rate": 3e-3} if architecture == "bart" else {}
-        settings = settings_for(
-            start, task=task, train=TRAIN | {"epochs": 3, "dev_every": 3} | slower, **loss
-        )
+        settings = settings_for(start, task=task, train=TRAIN | {"epochs": 3, "dev_every": 3}, **loss)
         train(settings, *starter_shards, root, root / "scratch")
         return root / "model"
 

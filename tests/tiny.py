@@ -76,7 +76,7 @@ def make_backbone(architecture, folder):
         sizes = {"layers": 2, "attention_heads": 2, "ffn_dim": 64}
         both = {f"{side}_{name}": size for side in ("encoder", "decoder") for name, size in sizes.items()}
         config = transformers.BartConfig(
-            d_model=32, max_position_embeddings=256, dropout=0.0, **both, **common
+            d_model=32, max_position_embeddings=256, dropout=0.0, init_std=0.15, **both, **common
         )
         network = transformers.BartForConditionalGeneration(config)
     else:

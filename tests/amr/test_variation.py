@@ -46,6 +46,12 @@ def test_only_whole_names_and_numbers_are_swapped():
     )
 
 
+def test_a_value_that_the_sentence_also_uses_otherwise_stays():
+    graph = decode('(c / cat :quant 12 :time (d / date-entity :day 12) :name (n / name :op1 "A"))')
+    sentence = "A man saw 12 cats called A on 12 May."
+    assert swapped(graph, sentence, [("Bo",)], random.Random(0)) == (graph, sentence)
+
+
 def test_numbers_are_swapped_in_a_corpus_without_names():
     graph = decode('(b / bus :quant 12 :name (n / name :op1 "Al"))')
     assert swapped(graph, "12 Al buses", [], random.Random(0))[1].endswith(" Al buses")

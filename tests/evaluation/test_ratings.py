@@ -172,7 +172,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(filled, tmp_path_factory, s
     header, *rows = rows_of(original)
     for row in rows:
         row[3] = rng.choice([row[3], f" {row[3]} ", f"{float(row[3]):.2E}"]).replace(".", rng.choice(".,"))
-        row[4] = rng.choice(["", "odd, but fine", f"two{end}lines", "5"])
+        row[4] = rng.choice(["", "odd, but fine", f"two{end}lines", "5 at most"])
     rows += [[name.title() for name in header], [""] * 5, ["Mean", "", "", "2.7", ""]]
     rng.shuffle(rows)
     order = rng.sample(range(5), 5)
@@ -196,6 +196,7 @@ def with_cell(column, value):
         (with_cell(3, ""), ":3: there is no rating"),
         (with_cell(0, ""), ':3: the key has no item ""'),
         (lambda rows: with_cell(3, "X")(rows).replace(",X,", ",3,5,"), ':3: "3,5" may be one rating'),
+        (lambda rows: with_cell(3, "X")(rows).replace(",X,", ",3,5"), ':3: "3,5" may be one rating'),
         (lambda rows: with_cell(2, rows[5][2])(rows), ":3: the sentence is not item"),
         (lambda rows: saved([*rows, rows[1]]), ":104: item .* is also at .*:2"),
         (lambda rows: saved(rows[:-2]), ": lacks 2 of the rows of rater-1.csv"),
@@ -216,6 +217,16 @@ def test_a_workbook_is_not_passed_over(study):
     (study / "sheets/rater-2.csv").rename(study / "sheets/rater-2.xlsx")
     with pytest.raises(UserError, match=r"rater-2\.xlsx: .*CSV UTF-8"):
         summary(study)
+
+
+def test_a_workbook_beside_its_blank_sheet_is_not_passed_over(study):
+    sheet = study / "sheets/rater-2.csv"
+    sheet.with_suffix(".xlsx").touch()
+    assert summary(study)
+    header, *rows = rows_of(sheet)
+    sheet.write_text(saved([header, *([*row[:3], "", ""] for row in rows)]), "utf-8")
+    with pytest.raises(UserError, match=r"rater-2\.xlsx: .*CSV UTF-8"):
+        summary(study, "--partial")
 
 
 def test_an_unfinished_graph_counts_for_no_system(study):

@@ -107,3 +107,25 @@ def test_a_table_is_refused_with_its_cause(pairs, saved, cause):
 )
 def test_sentences_that_resemble_a_table_are_text(pairs, lines):
     assert pairs("\n".join(lines), "\n".join(lines)) == (lines, lines)
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [("h.txt", '"It rains.","It pours."'), ("h.txt", 'a,"Yes, it rains."'), ("h.csv", "a;It rains.")],
+)
+def test_columns_of_text_are_refused(tmp_path, name, line):
+    (tmp_path / name).write_text(f"{line}\n" * 3)
+    (tmp_path / "r.txt").write_text("It rains.\n" * 3)
+    with pytest.raises(UserError, match="the lines have columns"):
+        read_pairs(tmp_path / name, tmp_path / "r.txt")
+
+
+def test_ordinary_sentences_are_no_table_and_no_tokens(tmp_path):
+    for line, is_tokenised in {
+        "It opened on March 3, 2008": True,
+        "It rains .": True,
+        "It rains.": False,
+    }.items():
+        (file := tmp_path / "text.txt").write_text(f"{line}\n" * 3)
+        hypotheses, references = read_pairs(file, file)
+        assert hypotheses == [line] * 3 and bool(references.tokens) == is_tokenised

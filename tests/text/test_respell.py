@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -20,7 +21,17 @@ def test_a_copied_name_comes_back_exactly(name):
     assert restore(f"7 {in_ascii(name)}, 8") == f"7 {name}, 8"
 
 
-def test_a_stand_in_takes_no_other_word():
-    assert restorer('"α" "Åre"', in_ascii)("A alpha is a Are, as we are") == "A α is a Åre, as we are"
-    assert restorer('"Zoë" "Zoe"', in_ascii)("Zoe") == "Zoe"
-    assert restorer('"Łódź"', in_ascii)("in lodz") == "in Łódź"
+@pytest.mark.parametrize(
+    ("given", "output", "expected"),
+    [
+        ('"α" "Åre"', "A alpha is a Are, as we are", "A α is a Åre, as we are"),
+        ('"Zoë" "Zoe"', "Zoe", "Zoe"),
+        ('"Tō"', "He went to school.", "He went to school."),
+        ('"Hồ" "Thế" "Ân"', "The man saw Ho The An. The end.", "The man saw Hồ Thế Ân. The end."),
+        ('"Tō"', "To left.", "Tō left."),
+        ('"Łódź"', "Lodz is Lodz", "Łódź is Łódź"),
+        ("“García's” at − 20 < 5", '"Garcia" - less', '"García" - less'),
+    ],
+)
+def test_a_stand_in_takes_no_other_word(given, output, expected):
+    assert restorer(given, in_ascii)(output) == expected

@@ -5,7 +5,7 @@ experiment: gpt-too-table-1
 splits: [dev]
 
 systems:
-  small-nodes: {model: small-nodes, decode: &greedy {beam: 1, length_reward: 0, trim_repeats: true}}
+  small-nodes: {model: small-nodes, decode: &greedy {beam: 1, length_reward: 0, trim_repeats: true, detokenize: false}}
   small-no-edges: {model: small-no-edges, decode: *greedy}
   small-dfs: {model: small-dfs, decode: *greedy}
   small-penman: {model: small, decode: *greedy}

@@ -5,7 +5,7 @@ experiment: gpt-too-table-2
 splits: [dev]
 
 systems:
-  conditional: {model: medium-conditional, decode: &greedy {beam: 1, length_reward: 0, trim_repeats: true}}
+  conditional: {model: medium-conditional, decode: &greedy {beam: 1, length_reward: 0, trim_repeats: true, detokenize: false}}
   greedy: {model: medium, decode: *greedy}
   beam-5: {model: medium, decode: {<<: *greedy, beam: 5}}
   beam-10: {model: medium, decode: {<<: *greedy, beam: 10}}

@@ -5,7 +5,7 @@ experiment: gpt-too-table-3
 splits: [dev, test] # the paper's text has one rescored figure on dev
 
 systems:
-  medium: {model: medium, decode: &beam {beam: 15, length_reward: 0, trim_repeats: true}}
+  medium: {model: medium, decode: &beam {beam: 15, length_reward: 0, trim_repeats: true, detokenize: false}}
   large: {model: large, decode: *beam}
   medium-rescored: {model: medium, decode: *beam, rescore: &cycle {parser: $parser, smatch: package}}
   large-rescored: {model: large, decode: *beam, rescore: *cycle}

@@ -5,7 +5,7 @@ experiment: gpt-too-table-4
 splits: [test]
 
 systems:
-  medium: {model: medium, decode: &beam {beam: 15, length_reward: 0, trim_repeats: true}}
+  medium: {model: medium, decode: &beam {beam: 15, length_reward: 0, trim_repeats: true, detokenize: false}}
   large: {model: large, decode: *beam}
 
 evaluate:

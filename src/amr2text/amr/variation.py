@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from penman import Tree
@@ -48,17 +49,19 @@ def swapped(tree: Tree, sentence: str, names: Sequence[Name], rng: random.Random
     ('Li Wei owns 34 cats.', 1, 1)
     """
     new: dict[str, Name] = {}
-    for name in names_in(tree) if names else ():
-        new.setdefault(" ".join(name), rng.choice(names))
+    places = Counter(" ".join(name) for name in (names_in(tree) if names else ()))
+    for name in places:
+        new[name] = rng.choice(names)
     for _, branches in tree.nodes():
         for role, value in branches:
             if role in _FREE_NUMBERS and isinstance(value, str) and _NUMBER.fullmatch(value):
                 new.setdefault(value, (_like(value, rng),))
+                places[value] += 1
     if not new:
         return tree, sentence
     spellings = "|".join(map(re.escape, sorted(new, key=len, reverse=True)))
     pattern = re.compile(rf"(?<!\w)(?<![0-9][.,])(?:{spellings})(?!\w|[.,][0-9])")
-    new = {old: new[old] for old in pattern.findall(sentence)}
+    new = {old: new[old] for old, count in Counter(pattern.findall(sentence)).items() if count == places[old]}
 
     def copy(node: Node) -> Node:
         if words := new.get(" ".join(name_of(node))):
@@ -75,7 +78,7 @@ def swapped(tree: Tree, sentence: str, names: Sequence[Name], rng: random.Random
             branches.append((role, target))
         return node[0], branches
 
-    return Tree(copy(tree.node)), pattern.sub(lambda match: " ".join(new[match[0]]), sentence)
+    return Tree(copy(tree.node)), pattern.sub(lambda match: " ".join(new.get(match[0], [match[0]])), sentence)
 
 
 def _like(number: str, rng: random.Random) -> str:

@@ -98,7 +98,7 @@ class LoadedModel:
         """Give up to `n_best` distinct sentences a graph, best first."""
         self._require("generate")
         settings = self._decoding(n_best, decode, rescored=parser is not None)
-        weights, parser = self._rescoring(settings, parser) if rescore else ({}, None)
+        weights, parser = self._rescoring(rescore and settings.beam > 1, parser)
         trees = inputs.trees(graphs)
         found = [
             [
@@ -111,9 +111,9 @@ class LoadedModel:
         mix.add_scores(trees, found, weights, parser)
         return [[_candidate(row, weights) for row in mix.ranked(rows, weights)[:n_best]] for rows in found]
 
-    def _rescoring(self, settings: DecodeSettings, parser: Parser | None) -> tuple[Weights, Parser | None]:
+    def _rescoring(self, as_tuned: bool, parser: Parser | None) -> tuple[Weights, Parser | None]:
         """Give the weights that are not zero, and the parser that they need."""
-        if self._tuned is None or settings.beam == 1:
+        if self._tuned is None or not as_tuned:
             return CYCLE if parser else {}, parser
         weights = {name: weight for name, weight in self._tuned.weights.items() if weight}
         if parser is None and self._manifest.model.does("parse"):
@@ -144,8 +144,7 @@ class LoadedModel:
 
     def _decoding(self, n_best: int, given: dict[str, Any], *, rescored: bool) -> DecodeSettings:
         """The folder's defaults with the caller's changes, wide enough for `n_best`."""
-        tuned = self._tuned and self._tuned.decode.beam > 1 and self._tuned.decode
-        defaults = (tuned or self._manifest.decode).model_dump()
+        defaults = (self._tuned or self._manifest).decode.model_dump()
         if given.get("top_p") is None:
             defaults["beam"] = max(defaults["beam"], n_best)
         else:

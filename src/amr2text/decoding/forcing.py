@@ -36,9 +36,13 @@ def log_probs(model: Model, sources: Sequence[Source], outputs: Sequence[str]) -
 
     Of an output that passes the model's window, the start is scored.
     """
+    rooms: dict[str, int] = {}  # an output is cut at one length, whatever it follows
+    for source, output in zip(sources, outputs, strict=True):
+        if (room := model.room(len(source))) > 0:
+            rooms[output] = min(room, rooms.get(output, room))
     pairs = {}
     for index, (source, output) in enumerate(zip(sources, outputs, strict=True)):
-        if (room := model.room(len(source))) > 0 and (target := model.encode_target(output, source)[:room]):
+        if model.room(len(source)) > 0 and (target := model.encode_target(output, source)[: rooms[output]]):
             pairs[index] = source, target
     lengths = {index: len(source) for index, (source, _) in pairs.items()}
     found = dict(in_batches(model, lengths, 1, partial(_search, model, pairs)))

@@ -6,7 +6,7 @@ from functools import partial
 
 from penman import Tree
 
-from amr2text.amr.linearise import encode
+from amr2text.amr.linearise import encode, without_wiki
 from amr2text.amr.shorten import shorten
 from amr2text.amr.structure import INPUTS
 from amr2text.decoding.batching import decode
@@ -37,7 +37,8 @@ def generate(
     found = decode(model, [source for source, _ in inputs], settings, render, n_best or settings.width)
     generations = []
     for graph, hypotheses, (_, how) in zip(graphs, found, inputs, strict=True):
-        restore = restorer(encode(graph), model.respell)
+        written = encode(without_wiki(graph))
+        restore = restorer(written if model.settings.cased else written.lower(), model.respell)
         generations.append(Generation([replace(each, text=restore(each.text)) for each in hypotheses], how))
     return generations
 
@@ -75,4 +76,4 @@ def _sentence(model: Model, settings: DecodeSettings, tokens: list[int], source:
     text = model.decode_target(tokens, source)
     if settings.trim_repeats:
         text = trim_repeats(text)
-    return detokenize(text) if model.settings.targets == "tokenised" else text
+    return detokenize(text) if settings.detokenize and model.settings.targets == "tokenised" else text

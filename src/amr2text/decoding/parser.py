@@ -1,5 +1,6 @@
 """Sentences to graphs, with a model that has `task: parse`."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from penman import Tree
 
 from amr2text.amr.linearise import bracketed
 from amr2text.amr.restore import Parse, restore
+from amr2text.amr.syntax import STRING
 from amr2text.decoding.batching import decode
 from amr2text.decoding.forcing import log_probs
 from amr2text.decoding.generator import as_trained
@@ -42,8 +44,13 @@ class ModelParser:
                 sources[index] = source
         found = decode(self.model, list(sources.values()), GREEDY, self.model.decode_target, 1)
         for index, outputs in zip(sources, found, strict=True):
-            parses[index] = restore(restorer(sentences[index], self.model.respell)(outputs[0].text))
+            parses[index] = restore(self._respelled_back(outputs[0].text, sentences[index]))
         return [parses[index] for index in range(len(sentences))]
+
+    def _respelled_back(self, output: str, sentence: str) -> str:
+        """Only names and other strings are copied from the sentence."""
+        original = restorer(as_trained(self.model, sentence), self.model.respell)
+        return re.sub(STRING, lambda string: original(string[0]), output)
 
     def log_probs(self, pairs: Sequence[tuple[str, Tree]]) -> list[float | None]:
         """Give log p(graph | sentence) for each pair, or None for a sentence past the parser's window."""

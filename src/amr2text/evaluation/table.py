@@ -57,11 +57,15 @@ def is_main(metric: str) -> bool:
 
 
 def tsv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """Numbers get four decimals, and None is an empty cell."""
+    """Numbers get four decimals, or two digits if they are tiny. None is an empty cell."""
     writer = csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n")
     writer.writerow(header)
-    writer.writerows([round(cell, 4) if isinstance(cell, float) else cell for cell in row] for row in rows)
+    writer.writerows([_rounded(cell) if isinstance(cell, float) else cell for cell in row] for row in rows)
     return text.getvalue().encode()
+
+
+def _rounded(number: float) -> float:
+    return round(number, 4) or float(f"{number:.2g}")
 
 
 def print_scores(rows: Sequence[Row]) -> None:

@@ -1,6 +1,7 @@
 """Read a file of hypotheses and a file of references so that they line up."""
 
 import logging
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,12 +14,14 @@ from amr2text.text.sentence import first_amr_line, sentence_of
 
 logger = logging.getLogger(__name__)
 
+_CLOSED_UP = re.compile(r"\w[.?!]$")
+
 
 @dataclass(frozen=True)
 class References:
     sentences: list[str]
     tokens: list[str] | None
-    """Those of an alignment file, or a text file's own lines. None for any other AMR file."""
+    """Those of an alignment file, or a text file's own lines if they are tokenised. Else None."""
     graphs: list[Tree | None] | None = None
     """Those of an AMR file, with None for an invalid one."""
 
@@ -44,7 +47,8 @@ def _of_text(lines: list[str], path: Path) -> References:
     refuse_tables(path, lines)
     if empty := [n for n, reference in enumerate(lines, 1) if not reference.strip()]:
         logger.warning("%s:%d: empty reference, scored as such (%d in all).", path, empty[0], len(empty))
-    return References(lines, lines)
+    is_raw = 2 * sum(map(bool, map(_CLOSED_UP.search, lines))) > len(lines)
+    return References(lines, None if is_raw else lines)
 
 
 def _of_graphs(lines: list[str], path: Path) -> References:

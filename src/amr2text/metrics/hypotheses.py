@@ -1,5 +1,6 @@
 """Read a file of generated sentences, one a line. What was saved as a table is refused, with the cause."""
 
+import csv
 import logging
 import re
 import unicodedata
@@ -19,7 +20,8 @@ _CELL = re.compile(r'"(?:[^"]|"")*+"')
 _TABLES = {
     "columns, separated by tabs": re.compile(r"\s*+\S.*\t\s*\S"),
     "a column of numbers or ids": re.compile(r'"?(?:[\w.-]*\d"?\s?(?:[;|]|,(?!\d{3}\b))|\d+[.):]\s)'),
-    "a last column of numbers, or an empty one": re.compile(r'.*[,;|]\s?"?(?:-?\d+(?:[.,]\d+)?)?"?\s*$'),
+    "a last column of numbers, or an empty one": re.compile(r'.*[,;|]"?(?:-?\d+(?:[.,]\d+)?)?"?\s*$'),
+    "columns, with quotes as in CSV": re.compile(r'.*[,;]"[^\s"].*"\s*$'),
     "JSON": re.compile(r'\s*\{\s*"'),
 }
 _ENOUGH = 3
@@ -71,11 +73,14 @@ def refuse_tables(path: Path, lines: list[str]) -> None:
         rows = [line for line in written if pattern.match(line)]
         if len(rows) >= max(_ENOUGH, 0.75 * len(written)):
             raise UserError(f"{path}:{lines.index(rows[0]) + 1}: the lines have {what}. {remedy}")
+    is_csv = path.suffix.lower() == ".csv" and max(map(len, written), default=0) < csv.field_size_limit()
     for separator in ",;":
+        if is_csv and written and min(map(len, csv.reader(written, delimiter=separator))) > 1:
+            raise UserError(f"{path}:1: the lines have columns, separated by {separator!r}. {remedy}")
         cells = [line for line in written if separator in line or '"' in line]
         if cells and all(map(_CELL.fullmatch, cells)):
             doubled = any('""' in cell[1:-1] for cell in cells)
-            if doubled or path.suffix.lower() == ".csv" or sum(separator in c for c in cells) >= _ENOUGH:
+            if doubled or is_csv or sum(separator in c for c in cells) >= _ENOUGH:
                 raise UserError(f"{path}:{lines.index(cells[0]) + 1}: lines are quoted as in CSV. {remedy}")
 
 

@@ -20,7 +20,8 @@ def about_model(experiment: Experiment, label: str, outputs: Sequence[Mapping[st
     tuned = (
         f"tune/{output['folder']}"
         for system, output in own
-        if system.rescore and system.rescore.weights is None and not (system.rescore.pool or system.shuffle)
+        if system.rescore and system.rescore.weights is None
+        if not (system.rescore.pool or system.shuffle or system.decode.top_p)
     )
     return {
         "data": provenance(experiment, label.partition("@")[0]),

@@ -99,7 +99,7 @@ def _notices(scored: ScoredSplit) -> Iterator[str]:
             "inflates their Smatch. For a fair figure, evaluate with another parser."
         )
     if scored.baseline and scored.baseline not in by_system(scored.outputs):
-        yield f"The baseline, {scored.baseline}, has no output yet, so nothing is tested against it."
+        yield f"The baseline, {scored.baseline}, has no output here, so nothing is tested against it."
 
 
 def _render(**content: object) -> str:

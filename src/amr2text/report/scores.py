@@ -69,7 +69,7 @@ def _published(output: Output, metrics: Sequence[str]) -> Iterator[Line]:
     sources: dict[str, dict[str, Cell]] = {}
     for figure in output.published:
         if figure["metric"] in metrics:
-            sources.setdefault(figure["source"], {})[figure["metric"]] = Cell(f"{figure['value']:g}")
+            sources.setdefault(figure["source"], {})[figure["metric"]] = Cell(str(figure["value"]))
     for source, cells in sources.items():
         yield Line(f"published: {source}", [cells.get(m, Cell("")) for m in metrics], kind="published")
 

@@ -59,6 +59,14 @@ class BackboneSettings(ReconstructionSettings, ModelSettings):
         return given
 
     @model_validator(mode="after")
+    def _parses_keep_their_order(self) -> Self:
+        if self.augment.shuffle and self.task != "generate" and self.input == "bracketed":
+            raise ValueError(
+                "`shuffle` is for a graph that is read, and this form is also written. Remove it"
+            )
+        return self
+
+    @model_validator(mode="after")
     def _heads_need_nodes(self) -> Self:
         if self.reconstructs and (self.task != "generate" or self.input not in _WITH_STRUCTURE):
             raise ValueError(

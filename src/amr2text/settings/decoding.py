@@ -27,6 +27,8 @@ class DecodeSettings(Settings):
     """The most tokens in an output. By default, twice the expected length plus 20."""
     trim_repeats: bool = True
     """Collapse a phrase that repeats at the end of a sentence."""
+    detokenize: bool = True
+    """Join the tokens of a model with `targets: tokenised` into ordinary text."""
 
     @model_validator(mode="before")
     @classmethod

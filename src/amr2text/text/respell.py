@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable
 
 from anyascii import anyascii
 
 _PIECE = re.compile(r"[^\W\d_]+|\S")
-_WORD = re.compile(r"""[^\s"()]*[^\s"().,;:!?]""")
+_WORDS = re.compile(r"""[^\s"()]*[^\s"().,;:!?]"""), re.compile(r"\w+")
 
 
 def respell(text: str, knows: Callable[[str], bool]) -> str:
@@ -33,7 +34,9 @@ def respell(text: str, knows: Callable[[str], bool]) -> str:
 
 
 def _name(character: str) -> str:
-    words: list[str] = re.findall("[a-z]+", unicodedata.name(character, "sign").lower())
+    words: list[str] = re.findall(
+        "[a-z]+", unicodedata.name(unicodedata.normalize("NFKC", character)[0], "sign").lower()
+    )
     return words[-1] if character.isalpha() else words[0]
 
 
@@ -43,17 +46,23 @@ def restorer(given: str, respelled: Callable[[str], str]) -> Callable[[str], str
     >>> restorer('(n / name :op1 "Łąkowo")', lambda word: respell(word, str.isascii))("Lakowo's, Lakowos")
     "Łąkowo's, Lakowos"
     """
-    words = dict.fromkeys(_WORD.findall(given))
-    originals = {stand_in: word for word in words if (stand_in := respelled(word)) not in words and stand_in}
+    words = dict.fromkeys(word for pattern in _WORDS for word in pattern.findall(given))
+    stand_ins = ((respelled(word), word) for word in words if any(map(str.isalnum, word)))
+    originals = {stand_in: word for stand_in, word in stand_ins if stand_in not in words}
     if not originals:
         return lambda text: text
-    pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(originals, key=len, reverse=True)))})(?!\w)"
-    folded = {stand_in.lower(): word for stand_in, word in originals.items()}
+    pattern = re.compile(
+        rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(originals, key=len, reverse=True)))})(?!\w)"
+    )
 
     def restore(text: str) -> str:
-        restored, count = re.subn(pattern, lambda match: originals[match[0]], text)
-        if count >= len(originals):
-            return restored
-        return re.sub(pattern, lambda match: folded.get(match[0].lower(), match[0]), restored, flags=re.I)
+        counts = Counter(pattern.findall(text))
+
+        def original(match: re.Match[str]) -> str:
+            opens = text[max(0, match.start() - 2) : match.start()] in ("", ". ", "? ", "! ")
+            is_english = opens and len(match[0]) <= 3 and counts[match[0]] > 1  # "The", beside the name "Thế"
+            return match[0] if is_english else originals[match[0]]
+
+        return pattern.sub(original, text)
 
     return restore

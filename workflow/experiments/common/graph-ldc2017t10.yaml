@@ -15,7 +15,7 @@ models:
   pointer+distance: {<<: *base, link: pointer, distance: true}
 
 systems:
-  generation: {model: generation, decode: &beam {beam: 5, length_reward: 0, trim_repeats: false}}
+  generation: {model: generation, decode: &beam {beam: 5, length_reward: 0, trim_repeats: false, detokenize: false}}
   relation: {model: relation, decode: *beam}
   pointer: {model: pointer, decode: *beam}
   distance: {model: distance, decode: *beam}

@@ -30,11 +30,13 @@ class _Row(NamedTuple):
 
 
 def sheets_in(folder: Path) -> list[Path]:
-    """Workbooks count too, so that no rater is left out in silence, unless a CSV file has the same name."""
+    """Workbooks count too, so that no rater is left out in silence, unless their CSV file is filled in."""
     files = [path for path in sorted(folder.glob("*")) if not path.name.startswith((".", "~$"))]
     texts = [path for path in files if path.suffix.lower() in _TEXTS and path.name != INSTRUCTIONS]
-    saved = {path.stem for path in texts}
-    return texts + [path for path in files if path.suffix.lower() in _WORKBOOKS and path.stem not in saved]
+    books = [path for path in files if path.suffix.lower() in _WORKBOOKS]
+    twins = (path for path in texts if any(book.stem == path.stem for book in books))
+    saved = {path.stem for path in twins if any(row.rating not in ("", "rating") for row in _rows(path))}
+    return [book for book in books if book.stem not in saved] + texts
 
 
 def read_ratings(key: Key, paths: Sequence[Path], *, partial: bool = False) -> Ratings:
@@ -116,8 +118,10 @@ def _rows(path: Path) -> Iterator[_Row]:
             item, sentence, rating = (
                 cells[at].strip() if at is not None and at < len(cells) else "" for at in columns
             )
-            following = cells[header.index("rating") + 1 :]
-            if separator == "," and len(cells) > len(header) and following[0].isdigit() and rating.isdigit():
+            after = header.index("rating") + 1
+            following = cells[after:] or [""]
+            may_spill = len(cells) > len(header) or header[after : after + 1] == ["comment"]
+            if separator == "," and may_spill and following[0].isdigit() and rating.isdigit():
                 raise UserError(
                     f'{where}: "{rating},{following[0]}" may be one rating or two cells. Use a point.'
                 )

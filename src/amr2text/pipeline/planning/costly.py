@@ -44,7 +44,7 @@ class Costly:
         self._protocol = BY_NAME[self._settings.protocol]
 
     def same_parser(self, output: Output) -> bool:
-        """Whether the evaluating parser, under whatever name, also rescored this output."""
+        """Whether the evaluating parser also rescored this output. A copy of its folder goes unnoticed."""
         if output.rescore is None or output.rescore.parser is None or self._settings.parser is None:
             return False
         rescoring = self._models.parser(output.rescore.parser, self._jobs.outside())

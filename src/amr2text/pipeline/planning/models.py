@@ -9,6 +9,7 @@ from amr2text.pipeline.outside import OutsideInputs
 from amr2text.pipeline.planning.data import Data
 from amr2text.pipeline.planning.jobs import Jobs, parts_of, with_seed
 from amr2text.pipeline.spec import Spec
+from amr2text.pipeline.store import key_of
 from amr2text.settings.backbones import BackboneSettings
 from amr2text.settings.corpora import SilverData
 from amr2text.settings.model import OWN_CORPUS, ModelSettings
@@ -98,7 +99,8 @@ class Models:
         corpus = gathered.identity["corpus"]
         if isinstance(settings, SilverData):
             parts = list(self._silver(name, settings, gathered))
-            return parts, {f"part{n}": part.key for n, part in enumerate(parts, 1)}, corpus["rows"]
+            whatever_the_parts = {key: value for key, value in parts[0].identity.items() if key != "span"}
+            return parts, whatever_the_parts | {"code": key_of(parts[0].code)}, corpus["rows"]
         return [gathered], {column: corpus["columns"][column] for column in reader.columns}, corpus["rows"]
 
     def _silver(self, name: str, settings: SilverData, text: Spec) -> Iterator[Spec]:
@@ -118,7 +120,7 @@ class Models:
                 identity | {"span": [span.start, span.stop]},
                 upstream,
                 families=families,
-                without=parser.without,
+                without={*parser.without, "corpus.sources", "corpus.ldc"},
                 arguments={"silver": settings.model_dump(mode="json"), "span": [span.start, span.stop]},
                 outside=outside.hashes,
                 needs=needs.for_decoding(parameters, len(span)),

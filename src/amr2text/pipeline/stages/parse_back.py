@@ -1,5 +1,6 @@
 """Parses an output's sentences, and scores the parses against the input graphs."""
 
+import re
 from collections import Counter
 from functools import partial
 from typing import Any
@@ -17,8 +18,11 @@ from amr2text.pipeline.spec import Spec
 from amr2text.rescoring.cycle import parse_distinct
 from amr2text.rescoring.parsers import Parser
 from amr2text.settings.rescoring import AnyParser
+from amr2text.text.detokenize import detokenize
 
 _SCHEMA = pa.schema([*map(GENERATED.field, ["index", "id", "sentence"]), *PARSED])
+_MARKED = re.compile(r" @[-/:]@ ")
+"""The tokens of LDC's alignment files, which no parser expects."""
 
 
 def run(spec: Spec) -> dict[str, Any]:
@@ -34,8 +38,9 @@ def run(spec: Spec) -> dict[str, Any]:
 
 
 def _parsed(parser: Parser, rows: list[Candidate]) -> list[Candidate]:
-    parses = parse_distinct([row["sentence"] for row in rows], parser)
-    for row in rows:
-        parse = parses[row["sentence"]]
+    written = (row["sentence"] for row in rows)
+    sentences = [detokenize(sentence) if _MARKED.search(sentence) else sentence for sentence in written]
+    parses = parse_distinct(sentences, parser)
+    for row, parse in zip(rows, map(parses.__getitem__, sentences), strict=True):
         row.update(status=parse.status, reason=parse.reason, parse=parse.tree and encode(parse.tree))
     return rows

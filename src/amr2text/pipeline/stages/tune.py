@@ -22,8 +22,9 @@ def run(spec: Spec) -> dict[str, Any]:
         PROTOCOLS[0].score([new for new, _ in pairs], [old for _, old in pairs], ["bleu"])[0].segments
     )
     names = spec.arguments["mix"]
+    alone = [name for name in names if name not in FROM_PARSER] if "model" in names else []
     return {
         "decode": spec.arguments["decode"],
         "weights": tune(candidates, statistics, names),
-        "without_parser": tune(candidates, statistics, [name for name in names if name not in FROM_PARSER]),
+        "without_parser": tune(candidates, statistics, alone),
     }
