@@ -17,9 +17,9 @@ models:
     backbone: google/flan-t5-large
     input: compact
     lora: {rank: 16}
-    mix: {guidelines: 0.33, bio: 0.04}
+    mix: {guidelines: 0.25, bio: 0.04}
     augment: {swap: 0.5}
-    train: {epochs: 3, dev_every: 3, batch_size: 16, learning_rate: 1e-3}
+    train: {epochs: 2, dev_every: 2, batch_size: 8, learning_rate: 1e-3}
   parser:
     family: seq2seq
     backbone: facebook/bart-base
