@@ -116,7 +116,8 @@ def ctranslate2_search(scratch: Path, model: Any, folder: Path, device: str, bea
             lengths = {"min_length": 1, "max_length": limit + ahead, "include_prompt_in_result": False}
             found = engine.generate_batch(prompts, **lengths, **options)
             return [result.sequences_ids[0] for result in found]
-        inputs = [names(model.encoder_inputs([source])["input_ids"][0].tolist()) for source in sources]
+        before, after = model.vocabulary.frame()
+        inputs = [names([*before, *source, *after]) for source in sources]
         forced = model.opening[1:]  # BART's first token
         prefix = {"target_prefix": [names(forced)] * len(inputs)} if forced else {}
         found = engine.translate_batch(inputs, max_decoding_length=limit + len(forced), **prefix, **options)

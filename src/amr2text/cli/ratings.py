@@ -24,7 +24,9 @@ def export_sheets(
         list[str] | None,
         typer.Option(help="A system to rate, as NAME or NAME@SEED. Repeat it. Default: all."),
     ] = None,
-    sentences: Annotated[int, typer.Option(min=1, help="How many graphs to draw.")] = 51,
+    sentences: Annotated[
+        int | None, typer.Option(min=1, help="How many graphs to draw. Default: 51, or all if fewer.")
+    ] = None,
     raters: Annotated[int, typer.Option(min=1, max=1000, help="How many sheets to write.")] = 3,
     seed: Annotated[int, typer.Option(help="Decides the draw and the order of the rows.")] = 0,
     tokenize: Annotated[

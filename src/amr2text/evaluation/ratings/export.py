@@ -41,7 +41,7 @@ def export(
     *,
     split: str = "test",
     systems: Sequence[str] = (),
-    sentences: int = 51,
+    sentences: int | None = None,
     raters: int = 3,
     seed: int = 0,
     tokenized: bool = False,
@@ -50,6 +50,7 @@ def export(
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UserError(f"{folder}: exists already, and may hold ratings. Name a new folder.")
     cases = read_cases(results, split, systems)
+    sentences = sentences or min(51, len(cases)) or 1
     if sentences > len(cases):
         raise UserError(
             f"{results}: the {split} split has only {len(cases):,} graphs to rate. Lower --sentences."
