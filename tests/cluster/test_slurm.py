@@ -114,7 +114,9 @@ def test_after_snakemake_is_killed_a_new_run_waits_for_its_job(slurm, tmp_path, 
     os.kill(pid, signal.SIGCONT)
     finish(run)
     assert [bool(gpus(record)) for record in slurm.jobs("train")] in ([True], [True, False])
-    assert outputs("results/tiny/models/graph") == outputs(whole.folder / "model")
+    published = outputs("results/tiny/models/graph")
+    assert published.pop("README.md")
+    assert published == outputs(whole.folder / "model")
 
 
 def test_ctrl_c_cancels_the_jobs_and_keeps_their_work(slurm, tmp_path, monkeypatch):
