@@ -130,6 +130,10 @@ class Model(nn.Module, ABC):
         """How well the model does its auxiliary tasks on these inputs, if it has any."""
         return {}
 
+    def set_length_reward(self, outputs: Sequence[tuple[float, int]]) -> None:
+        """Take the log-probability and the length of each greedy dev sentence."""
+        self.length_reward = -sum(log_prob for log_prob, _ in outputs) / max(1, sum(n for _, n in outputs))
+
     def expected_length(self, source_length: int) -> int:
         """A generous guess at the output's length in tokens."""
         return math.ceil(self.length_ratio * source_length)

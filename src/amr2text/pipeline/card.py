@@ -18,18 +18,8 @@ def model_card(
     data: Sequence[str],
     trained: Mapping[str, Any],
     rows: Sequence[Row],
-) -> bytes:
-    """`settings` are the manifest's, `trained` the training's outcome, and `rows` its systems' scores."""
-    return "\n".join([*_lines(name, settings, data, trained, rows), ""]).encode()
-
-
-def _lines(
-    name: str,
-    settings: Mapping[str, Any],
-    data: Sequence[str],
-    trained: Mapping[str, Any],
-    rows: Sequence[Row],
 ) -> Iterator[str]:
+    """Give its lines, from the manifest's settings, the training's outcome and its systems' scores."""
     task = {"generate": "AMR to English", "parse": "English to AMR", "both": "AMR to English, and back"}
     command = "parse FOLDER sentences.txt" if settings["task"] == "parse" else "generate FOLDER graphs.amr"
     yield f"---\nlanguage: en\ntags: [amr2text, amr]\n---\n\n# {name}\n"

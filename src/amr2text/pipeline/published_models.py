@@ -37,6 +37,7 @@ def model_files(
     yield from ((file.name, file) for file in stored.iterdir())
     own = [row for row in rows if [row.system, row.seed] in about["systems"]]
     settings = read_json(stored / MANIFEST)["model"]
-    yield CARD, model_card(label, settings, about["data"], outcomes[f"train/{label}"], own)
+    lines = model_card(label, settings, about["data"], outcomes[f"train/{label}"], own)
+    yield CARD, "".join(f"{line}\n" for line in lines).encode()
     if about["tuned"] in outcomes:
         yield TUNED, as_json(outcomes[about["tuned"]])

@@ -1,10 +1,10 @@
 """The `corpora` setting: more data for models to train on."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import Discriminator, Field, Tag
+from pydantic import Field, Tag
 
-from amr2text.settings.base import Settings
+from amr2text.settings.base import Settings, by_key
 from amr2text.settings.corpus import Files
 from amr2text.settings.rescoring import AnyParser
 
@@ -35,16 +35,7 @@ class SilverData(Settings):
     """The data's licence, for the model cards."""
 
 
-def _kind(data: Any) -> str | None:
-    keys = dict(data) if isinstance(data, dict | Settings) else {}
-    return next((f"from {key}" for key in ("graphs", "text") if key in keys), None)
-
-
 MoreData = Annotated[
     Annotated[GoldData, Tag("from graphs")] | Annotated[SilverData, Tag("from text")],
-    Discriminator(
-        _kind,
-        custom_error_type="corpora",
-        custom_error_message="Give {graphs: FILES} or {text: FILES, parser: PARSER}",
-    ),
+    by_key("graphs", "text", message="Give {graphs: FILES} or {text: FILES, parser: PARSER}"),
 ]

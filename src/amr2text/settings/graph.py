@@ -1,10 +1,10 @@
 """The graph transformer. The defaults are its paper's."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Discriminator, Field, Tag, model_validator
+from pydantic import Field, Tag, model_validator
 
-from amr2text.settings.base import Settings, UserPath
+from amr2text.settings.base import Settings, UserPath, by_key
 from amr2text.settings.model import ModelSettings
 from amr2text.settings.training import Share, TrainSettings
 
@@ -21,16 +21,9 @@ class BackboneVectors(Settings):
     """A branch, tag or commit of that model."""
 
 
-def _kind(vectors: Any) -> str | None:
-    keys = dict(vectors) if isinstance(vectors, dict | Settings) else {}
-    return next((f"from {key}" for key in ("glove", "backbone") if key in keys), None)
-
-
 Vectors = Annotated[
     Annotated[GloveVectors, Tag("from glove")] | Annotated[BackboneVectors, Tag("from backbone")],
-    Discriminator(
-        _kind, custom_error_type="vectors", custom_error_message="Give {glove: PATH} or {backbone: NAME}"
-    ),
+    by_key("glove", "backbone", message="Give {glove: PATH} or {backbone: NAME}"),
 ]
 
 

@@ -22,8 +22,7 @@ def score_dev(model: Model, rows: Sequence[Mapping[str, Any]]) -> dict[str, floa
         results = PROTOCOLS[0].score([output.text for output in outputs], sentences)
         scores = {result.metric: result.value for result in results if result.metric in ("bleu", "chrf++")}
         scores |= model.accuracies([model.encode_source(row[model.settings.input]) for row in rows])
-        ended = [output for output in outputs if output.finished]
-        model.length_reward = -sum(o.log_prob for o in ended) / max(1, sum(o.tokens for o in ended))
+        model.set_length_reward([(output.log_prob, output.tokens) for output in outputs if output.finished])
     if model.settings.task != "generate":
         parses = ModelParser(model.directions()[-1]).parse(sentences)
         each = (smatch(p.tree, without_wiki(graph)) for p, graph in zip(parses, graphs, strict=True))
