@@ -78,6 +78,7 @@ def make_backbone(architecture, folder):
         config = transformers.BartConfig(
             d_model=32, max_position_embeddings=256, dropout=0.0, init_std=0.15, **both, **common
         )
+        config.normalize_before = False  # as in bart-base, for CTranslate2
         network = transformers.BartForConditionalGeneration(config)
     else:
         sizes = {"d_model": 32, "d_kv": 16, "d_ff": 64, "num_layers": 2, "num_heads": 2}
