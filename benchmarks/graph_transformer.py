@@ -23,7 +23,7 @@ from amr2text.models.graph_transformer.vocabulary import END
 from amr2text.process import reuse_memory
 from amr2text.settings.decoding import DecodeSettings
 from amr2text.settings.graph import GraphSettings
-from amr2text.training.examples import batches_by_length, encode_examples, pair_of
+from amr2text.training.examples import batches_by_length, examples_of, pair_of
 from amr2text.training.loop import Trainer
 from benchmarks.memory import peak_memory
 
@@ -51,7 +51,7 @@ def main(path: Path, scratch: Path) -> None:
         f"{sum(p.numel() for p in model.parameters()) / 1e6:.0f}M parameters, {model.vocabulary.size} words"
     )
 
-    usable = encode_examples(model, rows)
+    usable = [example for row in rows for example in examples_of([model], row)]
     trainer = Trainer(model, lambda _: usable, 0, scratch)
     first, *timed = batches_by_length(usable, settings.train.batch_size, rng)[: STEPS + 1]
     trainer.step(first[:2])

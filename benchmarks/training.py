@@ -19,7 +19,7 @@ from amr2text.models import onednn
 from amr2text.models.registry import family
 from amr2text.settings.backbones import CausalSettings
 from amr2text.settings.graph import GraphSettings
-from amr2text.training.examples import batches_by_length, encode_examples, pair_of
+from amr2text.training.examples import batches_by_length, examples_of, pair_of
 from amr2text.training.loop import Trainer
 from benchmarks.contest import Work
 
@@ -44,7 +44,7 @@ def graph_transformer(device: str, **sizes: int) -> GraphSettings:
 def _model(settings: Any, corpus: Path) -> tuple[Any, list[Any]]:
     rows = list(examples(Source(split="train", files=[corpus])))
     model = family(settings.family).create(settings, (pair_of(settings, row) for row in rows))
-    return model.train(), encode_examples(model, rows)
+    return model.train(), [example for row in rows for example in examples_of([model], row)]
 
 
 def _evenly(batches: Sequence[list[Any]], places: Sequence[float]) -> list[list[Any]]:

@@ -13,7 +13,7 @@ from amr2text.corpus.sources import STARTER, Source
 from amr2text.models.registry import family
 from amr2text.settings.backbones import CausalSettings, Seq2SeqSettings
 from amr2text.settings.graph import GraphSettings
-from amr2text.training.examples import pair_of
+from amr2text.training.examples import examples_of, pair_of
 
 ARCHITECTURES = ["gpt2", "llama", "bart", "t5"]
 TRAIN = {"epochs": 2, "batch_size": 8, "learning_rate": 1e-2, "precision": "float32"}
@@ -114,3 +114,7 @@ def untrained(backbone, **changes):
     torch.manual_seed(0)
     pairs = (pair_of(settings, row, form) for row in starter_rows("train") for form in settings.forms)
     return family(settings.family).create(settings, pairs)
+
+
+def encode_examples(model, rows):
+    return [example for row in rows for example in examples_of(model.directions(), row)]

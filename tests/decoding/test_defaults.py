@@ -4,14 +4,13 @@ import json
 import shutil
 
 import pytest
-from tiny import TRAIN, starter_rows, untrained
+from tiny import TRAIN, encode_examples, starter_rows, untrained
 
 import amr2text
 from amr2text.amr.reader import decode, read
 from amr2text.amr.structure import INPUTS
 from amr2text.decoding.generator import generate
 from amr2text.settings.decoding import GREEDY
-from amr2text.training.examples import encode_examples
 from amr2text.training.step import Stepper
 
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 import torch
 import transformers
-from tiny import ARCHITECTURES, TRAIN, make_tokenizer, settings_for, starter_rows, untrained
+from tiny import ARCHITECTURES, TRAIN, encode_examples, make_tokenizer, settings_for, starter_rows, untrained
 
 import amr2text
 from amr2text.amr.linearise import FORMS, strip_sense
@@ -19,7 +19,6 @@ from amr2text.models.manifest import read_manifest
 from amr2text.models.node_heads import written_structure
 from amr2text.models.vocabulary import words_of
 from amr2text.settings.decoding import GREEDY, DecodeSettings
-from amr2text.training.examples import encode_examples
 from amr2text.training.step import Stepper
 from amr2text.training.train import train
 

@@ -1,8 +1,6 @@
 import pytest
 import torch
-from tiny import ARCHITECTURES, starter_rows, untrained
-
-from amr2text.training.examples import encode_examples
+from tiny import ARCHITECTURES, encode_examples, starter_rows, untrained
 
 
 def batch_for(model):

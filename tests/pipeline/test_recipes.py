@@ -163,6 +163,17 @@ def test_a_new_test_split_retrains_only_if_it_takes_a_sentence_from_the_mix(done
     assert lacking(MORE[0]) == ["late", "tuned"]
 
 
+def test_the_names_and_order_of_mixed_corpora_retrain_nothing(done):
+    def training(first, second):
+        Path("few.amr").write_text(pairs(MORE[:3]), "utf-8")
+        corpora = {first: {"graphs": "more.amr"}, second: {"graphs": "few.amr"}}
+        jobs = plan(corpora=corpora, models={"llama": {"mix": dict.fromkeys(sorted(corpora), 1)}}).jobs
+        job = next(job for job in jobs.values() if job.label == "train/llama")
+        return job.key, list(job.inputs.values())
+
+    assert training("a", "b") == training("b", "a")
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

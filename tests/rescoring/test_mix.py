@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 from sacrebleu.metrics import CHRF
-from tiny import starter_rows
+from tiny import encode_examples, starter_rows
 
 import amr2text
 from amr2text.amr.reader import decode
@@ -13,7 +13,6 @@ from amr2text.metrics.protocols import PROTOCOLS
 from amr2text.rescoring.consensus import consensus
 from amr2text.rescoring.mix import add_scores, ranked
 from amr2text.rescoring.tuning import tune
-from amr2text.training.examples import encode_examples
 
 ROWS = starter_rows("train", 120)
 

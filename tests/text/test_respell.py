@@ -35,3 +35,7 @@ def test_a_copied_name_comes_back_exactly(name):
 )
 def test_a_stand_in_takes_no_other_word(given, output, expected):
     assert restorer(given, in_ascii)(output) == expected
+
+
+def test_an_escaped_quote_stays_a_quote_without_a_backslash():
+    assert respell(r'"The \"Elm\" Inn"', lambda character: character != "\\") == "\"The 'Elm' Inn\""

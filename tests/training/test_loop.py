@@ -9,7 +9,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from tiny import TRAIN, settings_for, starter_rows, untrained
+from tiny import TRAIN, encode_examples, settings_for, starter_rows, untrained
 
 import amr2text
 from amr2text.corpus.sharding import write_shards
@@ -17,7 +17,7 @@ from amr2text.corpus.sources import Source
 from amr2text.errors import UserError
 from amr2text.models.base import Example
 from amr2text.training import precision
-from amr2text.training.examples import batches_by_length, encode_examples
+from amr2text.training.examples import batches_by_length
 from amr2text.training.loop import Trainer
 from amr2text.training.train import train
 

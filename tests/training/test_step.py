@@ -2,11 +2,10 @@
 
 import pytest
 import torch
-from tiny import ARCHITECTURES, TRAIN, starter_rows, untrained, with_dropout
+from tiny import ARCHITECTURES, TRAIN, encode_examples, starter_rows, untrained, with_dropout
 
 from amr2text.errors import UserError
 from amr2text.training import precision
-from amr2text.training.examples import encode_examples
 from amr2text.training.step import Stepper
 
 ROWS = starter_rows("train", 6)

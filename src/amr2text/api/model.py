@@ -115,26 +115,26 @@ class LoadedModel:
         """Give the weights that are not zero, and the parser that they need."""
         if self._tuned is None or not as_tuned:
             return CYCLE if parser else {}, parser
-        weights = {name: weight for name, weight in self._tuned.weights.items() if weight}
         if parser is None and self._manifest.model.does("parse"):
-            return weights, self
-        if parser is None:
-            return {name: weight for name, weight in self._tuned.without_parser.items() if weight}, None
-        suits = FROM_PARSER.intersection(self._tuned.weights) and (
-            "channel" not in weights or isinstance(parser, Channel)
-        )
+            parser = self
+        tuned = self._tuned.weights if parser else self._tuned.without_parser
+        weights = {name: weight for name, weight in tuned.items() if weight}
+        if parser is None or parser is self:
+            return weights, parser
+        suits = FROM_PARSER.intersection(tuned) and ("channel" not in weights or isinstance(parser, Channel))
         return weights if suits else CYCLE, parser
 
     def parse(self, sentences: Iterable[str]) -> list[Parse]:
         """Give one parse a sentence: its status, its `penman.Tree` unless it failed, and the reason."""
-        self._require("parse")
-        cleaned = [clean(sentence) for sentence in inputs.texts(sentences)]
-        return ModelParser(self._model.directions()[-1]).parse(cleaned)
+        return self._parser().parse([clean(sentence) for sentence in inputs.texts(sentences)])
 
     def log_probs(self, pairs: Sequence[tuple[str, penman.Tree]]) -> list[float | None]:
         """Give a parser's log p(graph | sentence) for each pair, or None past its window."""
+        return self._parser().log_probs(pairs)
+
+    def _parser(self) -> ModelParser:
         self._require("parse")
-        return ModelParser(self._model.directions()[-1]).log_probs(pairs)
+        return ModelParser(self._model.directions()[-1])
 
     def _require(self, task: Literal["generate", "parse"]) -> None:
         if not self._manifest.model.does(task):

@@ -15,13 +15,13 @@ from amr2text.pipeline.spec import Spec
 SEGMENTS = "segments.parquet"
 
 
-def parts_of(spec: Spec) -> list[Path]:
+def kbest_folders(spec: Spec) -> list[Path]:
     """The folders that hold the output's k-best lists, in order."""
     return [folder for role, folder in spec.inputs.items() if role.startswith("part")]
 
 
 def chosen_rows(spec: Spec) -> Iterator[Candidate]:
-    return (row for part in parts_of(spec) for rows in read_kbest(part) for row in rows if row["chosen"])
+    return (row for part in kbest_folders(spec) for rows in read_kbest(part) for row in rows if row["chosen"])
 
 
 def chosen_sentences(spec: Spec) -> list[str]:

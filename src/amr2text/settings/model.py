@@ -74,7 +74,7 @@ class ModelSettings(Settings):
     @property
     def weights(self) -> dict[str, float]:
         """The corpora that are trained on."""
-        weights = {OWN_CORPUS: 1.0} | dict(sorted(self.mix.items()))
+        weights = {OWN_CORPUS: 1.0} | self.mix
         return {name: weight for name, weight in weights.items() if weight}
 
     @property

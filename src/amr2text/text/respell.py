@@ -19,6 +19,8 @@ def respell(text: str, knows: Callable[[str], bool]) -> str:
     """
     if all(map(knows, set(text))):
         return text
+    if not knows("\\"):
+        text = text.replace('\\"', "'")  # a quote within a graph's string
 
     def stand_in(piece: re.Match[str]) -> str:
         if all(map(knows, piece[0])):

@@ -2,7 +2,7 @@
 
 import random
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -32,12 +32,6 @@ def examples_of(directions: Sequence[Model], row: Mapping[str, Any]) -> list[Exa
         if not model.trains_on(examples[-1]):
             return []
     return examples
-
-
-def encode_examples(model: Model, rows: Iterable[Mapping[str, Any]]) -> list[Example]:
-    """Encode the shard rows that are short enough to train on."""
-    directions = model.directions()
-    return [example for row in rows for example in examples_of(directions, row)]
 
 
 def length_ratio(examples: Sequence[Example]) -> float:

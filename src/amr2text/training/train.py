@@ -34,18 +34,19 @@ def train(
 ) -> dict[str, Any]:
     """Train with the settings' one seed. Write `model/` and `history.tsv`, and say how it went.
 
-    `more` has the shards of the other corpora in the mix, and `start` is an earlier model's folder.
+    `more` has the shards of the other corpora in the mix, in order. `start` is an earlier model's folder.
     Checkpoints go to `scratch`. Called again with it, an interrupted training goes on.
     """
     (seed,) = settings.seeds
     set_seed(seed)
     shards = {OWN_CORPUS: [train_shards], **(more or {})}
-    every_row = partial(_valid_rows, [*chain(*map(shards.__getitem__, settings.weights))], *settings.columns)
+    shards = {name: parts for name, parts in shards.items() if name in settings.weights}
+    every_row = partial(_valid_rows, [*chain(*shards.values())], *settings.columns)
     written = (pair_of(settings, row, form) for row in every_row() for form in settings.forms)
     model = family(settings.family).create(settings, written, start)
     epochs = Epochs(model, seed, _variation(settings, every_row()))
-    for name, weight in settings.weights.items():
-        epochs.add(_valid_rows(shards[name], *settings.columns, "id"), weight)
+    for name, parts in shards.items():
+        epochs.add(_valid_rows(parts, *settings.columns, "id"), settings.weights[name])
     if not (pairs := epochs.pairs()):
         raise UserError(
             "Every training pair is too long. Raise `window`, or `max_nodes` and `max_words`."

@@ -68,7 +68,7 @@ def with_seed(name: str, seed: int, seeds: Collection[int]) -> str:
     return f"{name}@{seed}" if len(seeds) > 1 else name
 
 
-def parts_of(name: str, rows: int, most: int) -> Iterator[tuple[str, range]]:
+def spans(name: str, rows: int, most: int) -> Iterator[tuple[str, range]]:
     """Name the jobs that share some rows, and give each its own."""
     for number, start in enumerate(range(0, rows, most), 1):
         yield f"{name}.part{number}" if rows > most else name, range(start, min(start + most, rows))

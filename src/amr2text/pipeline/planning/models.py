@@ -7,7 +7,7 @@ from typing import Any
 from amr2text.pipeline import needs
 from amr2text.pipeline.outside import OutsideInputs
 from amr2text.pipeline.planning.data import Data
-from amr2text.pipeline.planning.jobs import Jobs, parts_of, with_seed
+from amr2text.pipeline.planning.jobs import Jobs, spans, with_seed
 from amr2text.pipeline.spec import Spec
 from amr2text.pipeline.store import key_of
 from amr2text.settings.backbones import BackboneSettings
@@ -39,6 +39,17 @@ class PlannedParser:
         return set() if self.family else {"decoding.parser"}
 
 
+@dataclass(frozen=True)
+class _Corpus:
+    name: str
+    parts: list[Spec]
+    """The jobs that give its shards."""
+    content: Any
+    """What identifies it in a training's key."""
+    rows: int
+    """At most."""
+
+
 class Models:
     def __init__(self, jobs: Jobs, data: Data) -> None:
         self._jobs, self._data = jobs, data
@@ -56,15 +67,13 @@ class Models:
         arguments, keyed = outside.model(settings.model_copy(update={"seeds": (seed,)}))
         upstream = {"train": self._data.shards["train"], "dev": self._data.shards["dev"]}
         data = self._data.digests("dev", "graph", "sentence", settings.input)
+        if OWN_CORPUS in settings.weights:
+            data |= self._data.digests("train", *settings.columns)
         mix, pairs = {}, 0.0
-        for number, (corpus, weight) in enumerate(settings.weights.items()):
-            if corpus == OWN_CORPUS:
-                data |= self._data.digests("train", *settings.columns)
-                content, rows = None, self._data.rows("train")
-            else:
-                parts, content, rows = self._more(corpus, settings)
-                upstream |= {f"{corpus}/{part}": job for part, job in enumerate(parts)}
-            mix[f"corpus {number + 1}"], pairs = {"weight": weight, "content": content}, pairs + weight * rows
+        for number, corpus in enumerate(self._mix(settings), 1):
+            upstream |= {f"{corpus.name}/{part}": job for part, job in enumerate(corpus.parts)}
+            mix[f"corpus {number}"] = {"weight": settings.weights[corpus.name], "content": corpus.content}
+            pairs += settings.weights[corpus.name] * corpus.rows
         if settings.start:
             upstream["start"] = self.train(settings.start, seed)
         keyed = keyed | {"mix": mix, "start": settings.start and upstream["start"].key}  # no names
@@ -93,15 +102,21 @@ class Models:
         identity, family = outside.parser(parser)
         return PlannedParser(identity, {}, family, needs.UNKNOWN_PARSER)
 
-    def _more(self, name: str, reader: ModelSettings) -> tuple[list[Spec], Any, int]:
-        """Give the jobs with one of the `corpora` as shards, what identifies them, and their most rows."""
+    def _mix(self, reader: ModelSettings) -> list[_Corpus]:
+        """The experiment's own corpus, then the others by content, so that a name decides nothing."""
+        own = [_Corpus(OWN_CORPUS, [], None, self._data.rows("train"))] * (OWN_CORPUS in reader.weights)
+        more = (self._more(name, reader) for name in reader.weights if name != OWN_CORPUS)
+        return own + sorted(more, key=lambda corpus: (key_of(corpus.content), reader.weights[corpus.name]))
+
+    def _more(self, name: str, reader: ModelSettings) -> _Corpus:
         settings, gathered = self._jobs.experiment.corpora[name], self._data.more(name)
         corpus = gathered.identity["corpus"]
         if isinstance(settings, SilverData):
             parts = list(self._silver(name, settings, gathered))
             whatever_the_parts = {key: value for key, value in parts[0].identity.items() if key != "span"}
-            return parts, whatever_the_parts | {"code": key_of(parts[0].code)}, corpus["rows"]
-        return [gathered], {column: corpus["columns"][column] for column in reader.columns}, corpus["rows"]
+            return _Corpus(name, parts, whatever_the_parts | {"code": key_of(parts[0].code)}, corpus["rows"])
+        content = {column: corpus["columns"][column] for column in reader.columns}
+        return _Corpus(name, [gathered], content, corpus["rows"])
 
     def _silver(self, name: str, settings: SilverData, text: Spec) -> Iterator[Spec]:
         outside, corpus = self._jobs.outside(), text.identity["corpus"]
@@ -113,7 +128,7 @@ class Models:
             identity |= {"generator": generator.key, "least_chrf": settings.least_chrf}
             families.append(generator.arguments["family"])
             parameters += self.parameters[generator.key]
-        for part, span in parts_of(name, corpus["rows"], settings.sentences_per_job):
+        for part, span in spans(name, corpus["rows"], settings.sentences_per_job):
             yield self._jobs.add(
                 "silver",
                 part,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from amr2text.pipeline import needs
 from amr2text.pipeline.planning.data import Data
-from amr2text.pipeline.planning.jobs import Jobs, parts_of
+from amr2text.pipeline.planning.jobs import Jobs, spans
 from amr2text.pipeline.planning.models import Models
 from amr2text.pipeline.spec import Spec
 from amr2text.settings.corpus import Split
@@ -52,7 +52,7 @@ class Systems:
             shards = self._jobs.add("shuffle", split, graphs, {"shards": shards})
             graphs = {"shuffled": shards.key}
         parts = []
-        for part, span in parts_of(name, self._data.rows(split), self._jobs.experiment.graphs_per_job):
+        for part, span in spans(name, self._data.rows(split), self._jobs.experiment.graphs_per_job):
             arguments = {"decode": system.decode.model_dump(mode="json"), "span": [span.start, span.stop]}
             outputs = len(span) * system.decode.width
             found = [

@@ -10,13 +10,13 @@ from amr2text.amr.reader import decode
 from amr2text.metrics.flagged import flag_each, flagged
 from amr2text.metrics.protocols import score_text
 from amr2text.pipeline.kbest import join, read_kbest
-from amr2text.pipeline.scored import SEGMENTS, column, parts_of, save
+from amr2text.pipeline.scored import SEGMENTS, column, kbest_folders, save
 from amr2text.pipeline.spec import Spec
 from amr2text.pipeline.store import RECORD, read_json
 
 
 def run(spec: Spec) -> dict[str, Any]:
-    join(parts_of(spec), spec.folder)
+    join(kbest_folders(spec), spec.folder)
     chosen, parses = [], Counter[str]()
     for rows in read_kbest(spec.folder):
         chosen += [row for row in rows if row["chosen"]]

@@ -1,6 +1,7 @@
 """One model with one seed."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -14,7 +15,10 @@ from amr2text.training.train import train
 def run(spec: Spec) -> Any:
     settings: AnyModel = TypeAdapter(AnyModel).validate_python(spec.arguments)
     inputs = spec.inputs
-    more = {name: [inputs[role] for role in inputs if role.startswith(f"{name}/")] for name in settings.mix}
+    more: dict[str, list[Path]] = {}
+    for role, folder in inputs.items():
+        if "/" in role:
+            more.setdefault(role.rpartition("/")[0], []).append(folder)
     work = partial(
         train,
         settings,
@@ -22,7 +26,7 @@ def run(spec: Spec) -> Any:
         inputs["dev"],
         spec.folder,
         spec.scratch,
-        {name: parts for name, parts in more.items() if parts},
+        more,
         inputs["start"] / "model" if settings.start else None,
     )
     return in_processes(settings.train.gpus, work)
