@@ -1,5 +1,5 @@
-# The demo: `make run`. To use your own corpus, write a file with these three lines, and run
-# `make run CONFIG=mine.yaml`. Every setting is in docs/settings.md.
+# The demo. To use your own corpus, write mine.yaml with these three lines. Then run `amr2text run mine.yaml`
+# or, in a clone, `make run CONFIG=mine.yaml`. Every setting is in docs/settings.md.
 #
 #   extends: config.yaml
 #   experiment: mine

@@ -68,3 +68,8 @@ def test_without_wiki_leaves_its_argument_alone():
 @given(trees())
 def test_encode_equals_penman(tree):
     assert encode(tree) == penman.format(tree, indent=None)
+
+
+def test_a_shared_name_node_names_both():
+    graph = '(a / and :op1 (p / person :name (n / name :op1 "Jo")) :op2 (c / city :name n))'
+    assert FORMS["compact"](decode(graph)) == '( and :op1 person "Jo" :op2 city "Jo" )'

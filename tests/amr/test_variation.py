@@ -66,3 +66,8 @@ def test_the_short_forms_of_a_graph_with_a_forward_reference():
     assert pointers(graph).startswith(
         "( <R0> go-02 :ARG0 <R2> :time ( <R1> see-01 :ARG1-of ( <R2> city :name"
     )
+
+
+def test_a_number_that_also_has_another_role_is_not_swapped():
+    graph, sentence = decode("(p / page :quant 2 :mod (t / type :op1 2))"), "Two pages of type 2"
+    assert swapped(graph, sentence, [], random.Random(0)) == (graph, sentence)

@@ -22,6 +22,7 @@ def here(trained, tmp_path, monkeypatch):
     Path("parser").symlink_to(trained("t5", "parse"))
     Path("graphs").write_text(GRAPH)
     Path("text").write_text("The dog sleeps.\n")
+    Path("bare").write_text("(r / rain-01)\n")
     Path("empty").touch()
     Path("binary").write_bytes(b"\x1f\x8b\x08\x00\xff\xfe" * 9)
 
@@ -30,7 +31,7 @@ def here(trained, tmp_path, monkeypatch):
     ("line", "cause"),
     [
         ("generate generator none", MISSING),
-        ("generate generator empty", "holds no graph"),
+        ("generate generator empty", "holds no valid graph"),
         ("generate generator binary", BINARY),
         ("generate generator text", "text:1"),
         ("generate parser graphs", "task is to parse"),
@@ -60,7 +61,19 @@ def here(trained, tmp_path, monkeypatch):
         ("tokenize none", MISSING),
         ("tokenize binary", BINARY),
         ("init text", "text is a file"),
+        ("init text/below", "text/below: Not a directory"),
+        ("generate generator text --skip-invalid", "holds no valid graph"),
+        ("parse parser bare", "bare:1: this is an AMR file"),
+        ("score bare text", "Name the hypotheses first"),
+        ("score text text --protocol graph-reconstruction", "alignment file"),
         ("run", "There is no config.yaml here"),
+        *[
+            (f"run {option} {file}", file)
+            for option in ("--configfile", "-n --configfile")
+            for file in ("none", "binary", "generator")
+        ],
+        ("run -n none.yaml", "none.yaml: No such file"),
+        ("status graphs --config x", "name=value"),
         *[(f"{command} none", "none") for command in ("status", "prune")],
         *[
             (f"{command} {file}", file)
@@ -112,7 +125,12 @@ def test_a_closed_pipe_ends_a_command_quietly(lines, tmp_path):
         [PROGRAM, "tokenize", tmp_path / "text"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as run:
         run.stdout.close()
-        assert run.stderr.read() == b""
+        assert (run.stderr.read(), run.wait()) == (b"", 128 + signal.SIGPIPE)
+
+
+def test_a_dash_is_standard_input(here):
+    run = subprocess.run([PROGRAM, "score", "-", "text"], input=b"The dog sleeps.", capture_output=True)
+    assert run.stdout.split()[:2] == [b"bleu", b"100.0"]
 
 
 def test_ctrl_c_ends_a_command_quietly():

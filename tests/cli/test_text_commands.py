@@ -84,7 +84,7 @@ def test_costly_metrics_are_added_on_request(files, trained, tmp_path):
 @pytest.mark.parametrize(
     ("ref", "options", "message"),
     [
-        ("snt", "--protocol graph-reconstruction", "the ::tok lines of an alignment file"),
+        ("snt", "--protocol graph-reconstruction", "::tok lines and no ::snt"),
         ("hyp", "--flags", "has no graphs"),
         ("snt", "--metric smatch", "Add --parser"),
         ("snt", "--bertscore-model mine", "Add --bertscore-layer"),

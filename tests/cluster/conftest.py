@@ -8,6 +8,12 @@ import yaml
 from experiments import SNAKEMAKE
 
 SANDBOX = Path(__file__).with_name("slurm-sandbox")
+TRUST_FAKE_GPUS = """
+import sys
+if "amr2text.pipeline.job" in sys.orig_argv:
+    from amr2text.pipeline import devices
+    devices._checked = lambda count: "a fake GPU"
+"""
 
 
 class Slurm:
@@ -26,7 +32,16 @@ class Slurm:
             path = Path("slurm", f"{name}.yaml")
             path.write_text(yaml.safe_dump(yaml.safe_load(path.read_text()) | changes))
         with Path("run.log").open("a") as log:
-            command = [SANDBOX, "run", *SNAKEMAKE, "--profile", "slurm", *arguments]
+            command = [
+                SANDBOX,
+                "run",
+                *SNAKEMAKE,
+                "--profile",
+                "slurm",
+                *arguments,
+                "--config",
+                "device=auto",
+            ]
             self._runs.append(subprocess.Popen(command, stdout=log, stderr=log))
         return self._runs[-1]
 
@@ -51,6 +66,8 @@ class Slurm:
 def slurm(tmp_path_factory, monkeypatch):
     assert os.geteuid() == 0, "the Slurm sandbox needs root"
     monkeypatch.setenv("SLURM_SANDBOX", str(tmp_path_factory.mktemp("slurm")))
+    (trusting := tmp_path_factory.mktemp("trusting") / "sitecustomize.py").write_text(TRUST_FAKE_GPUS)
+    monkeypatch.setenv("PYTHONPATH", str(trusting.parent))
     subprocess.run([SANDBOX, "start"], check=True)
     yield (cluster := Slurm())
     cluster.stop()

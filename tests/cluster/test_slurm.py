@@ -130,7 +130,8 @@ def test_ctrl_c_cancels_the_jobs_and_keeps_their_work(slurm, tmp_path, monkeypat
 
 
 def test_a_job_whose_gpu_is_no_use_fails_at_once(slurm, tmp_path, monkeypatch):
-    monkeypatch.chdir(checkout(tmp_path, graph_only(gpus=2) | {"device": "auto"}))
+    monkeypatch.chdir(checkout(tmp_path, graph_only(gpus=2)))
+    monkeypatch.delenv("PYTHONPATH")
     training = ready_to_train(plan())
     finish(slurm.snakemake("--retries", "0", gpu_request="gres", gpu_type="fake"), 1)
     (record,) = slurm.jobs()

@@ -1,3 +1,4 @@
+import itertools
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,7 @@ def corpus_with(train):
     [
         (["parts/b.txt", "parts/a.txt"], ["parts/b.txt", "parts/a.txt"]),
         ("parts/*.txt", ["parts/a.txt", "parts/b.txt"]),
+        (["parts/b.txt", "parts/*.txt"], ["parts/b.txt", "parts/a.txt"]),
         ("**/a.txt", ["parts/a.txt"]),
         ("~/b.txt", ["parts/b.txt"]),
         ("dev [é 1].txt", ["dev [é 1].txt"]),
@@ -62,3 +64,20 @@ def test_the_starter_corpus_needs_neither_cache_nor_downloads(located, cache):
         ("starter", f"{split}.txt") for split in SPLITS
     ]
     assert not cache.exists()
+
+
+@pytest.mark.parametrize(("split", "other"), list(itertools.permutations(SPLITS, 2)))
+def test_a_pattern_may_not_take_in_another_splits_file(located, split, other):
+    for name in SPLITS:
+        Path(f"{name}{'.x' * (name in (split, other))}").touch()
+    files = {name: name for name in SPLITS} | {other: f"{other}.x", split: "*.x"}
+    with pytest.raises(UserError, match=rf"corpus\.{split} also matches .*, a {other} file"):
+        located(FileCorpus(**files))
+
+
+def test_a_variable_is_expanded_or_named(monkeypatch):
+    monkeypatch.setenv("SET", "/data")
+    monkeypatch.delenv("UNSET", raising=False)
+    assert corpus_with("$SET/a").train == [Path("/data/a")]
+    with pytest.raises(ValueError, match="UNSET is not set"):
+        corpus_with("$UNSET/a")

@@ -5,10 +5,11 @@ import torch
 import transformers
 from tiny import ARCHITECTURES, starter_rows
 
+from amr2text.amr.linearise import encode
 from amr2text.amr.reader import decode as read_graph
 from amr2text.amr.reader import read
 from amr2text.decoding import batching
-from amr2text.decoding.generator import generate
+from amr2text.decoding.generator import generate, sentence_log_probs
 from amr2text.decoding.parser import ModelParser
 from amr2text.errors import UserError
 from amr2text.models.base import Example
@@ -141,3 +142,45 @@ def test_a_batch_that_runs_out_of_memory_is_halved(trained, monkeypatch):
     assert [g.hypotheses[0].text for g in holding(3)] == [g.hypotheses[0].text for g in wanted]
     with pytest.raises(UserError, match=r"does not fit the GPU.s memory\. Lower `beam`"):
         holding(0)
+
+
+@each_architecture
+def test_the_documented_prompt_gives_our_greedy_sentence_under_plain_transformers(trained, architecture):
+    model = load(folder := trained(architecture))
+    stock, tokenizer = (
+        model.loader.from_pretrained(folder),
+        transformers.AutoTokenizer.from_pretrained(folder),
+    )
+    graphs = [*GRAPHS[:4], read_graph('(s / sleep-01 :time (d / date-entity :time "1:root"))')]
+    ours = generate(model, graphs, DecodeSettings(beam=1, max_length=30, trim_repeats=False))
+    for graph, generation in zip(graphs, ours, strict=True):
+        if is_causal := architecture in ("gpt2", "llama"):
+            prompt = f"{tokenizer.bos_token} {encode(graph)} <|text|>"
+            inputs = tokenizer(prompt, add_special_tokens=False, return_tensors="pt")
+        else:
+            inputs = tokenizer(f" {encode(graph)}", return_tensors="pt")
+        ids = inputs["input_ids"]
+        output = stock.generate(ids, num_beams=1, max_new_tokens=30 + (architecture == "bart"))[0]
+        theirs = tokenizer.decode(output[is_causal * ids.shape[1] :], skip_special_tokens=True)
+        assert theirs.split() == generation.hypotheses[0].text.split()
+
+
+def test_tidy_sentences_have_no_stray_quotes_or_spaces(trained, monkeypatch):
+    model = load(trained("t5"))
+    monkeypatch.setattr(model, "decode_target", lambda *_: '" Is it well - fed ? "')
+    (generation,) = generate(model, GRAPHS[:1], DecodeSettings(beam=1, max_length=3, tidy=True))
+    assert generation.hypotheses[0].text == "Is it well-fed?"
+
+
+def test_a_word_that_a_model_cannot_write_has_no_probability(trained):
+    pairs = [(sentence, GRAPHS[0]) for sentence in ("The xqzzy.", "The.")]
+    unknown, known = sentence_log_probs(load(trained("graph")), pairs)
+    assert unknown is None and known < 0
+
+
+def test_a_parse_that_was_cut_says_so(trained, monkeypatch):
+    model = load(trained("t5", "parse"))
+    monkeypatch.setattr(model, "room", lambda _: 2)
+    monkeypatch.setattr(model, "fits", lambda _: True)
+    (parse,) = ModelParser(model).parse([ROWS[0]["sentence"]])
+    assert parse.status != "ok" and "length limit" in parse.reason

@@ -122,7 +122,9 @@ def test_columns_of_text_are_refused(tmp_path, name, line):
 
 def test_ordinary_sentences_are_no_table_and_no_tokens(tmp_path):
     for line, is_tokenised in {
-        "It opened on March 3, 2008": True,
+        "It opened on March 3, 2008": False,
+        "It opened in 2008": True,
+        '"It rains."': False,
         "It rains .": True,
         "It rains.": False,
     }.items():

@@ -36,6 +36,10 @@ def drop_a_tensor(folder):
     (folder / "new").replace(folder / "model.safetensors")
 
 
+def zero_the_end(folder):
+    (folder / "model.safetensors").write_bytes((folder / "model.safetensors").read_bytes()[:-99] + bytes(99))
+
+
 def pickle_the_weights(folder):
     torch.save(safetensors.torch.load_file(folder / "model.safetensors"), folder / "pytorch_model.bin")
     (folder / "model.safetensors").unlink()
@@ -50,6 +54,10 @@ def pickle_the_weights(folder):
         (lambda folder: edit_manifest(folder, lambda m: m.update(format=99)), "Upgrade amr2text"),
         (lambda folder: (folder / "model.safetensors").write_bytes(b"cut"), "cannot be loaded"),
         (lambda folder: (folder / "tokenizer.json").unlink(), "cannot be loaded"),
+        (lambda folder: (folder / "tokenizer.json").write_text("{}"), r"tokenizer\.json: damaged"),
+        (lambda folder: (folder / "config.json").write_text(""), r"config\.json: damaged"),
+        (lambda folder: (folder / "tokenizer_config.json").unlink(), "lacks tokenizer_config"),
+        (zero_the_end, "checksum"),
         (drop_a_tensor, "lack transformer.ln_f.weight"),
         (pickle_the_weights, "safetensors"),
     ],
@@ -82,3 +90,15 @@ def test_an_untied_output_layer_survives_new_tokens_and_saving(backbone, tmp_pat
     save_model(untrained(untied), tmp_path / "saved")
     saved = safetensors.torch.load_file(tmp_path / "saved" / "model.safetensors")["lm_head.weight"]
     assert len(saved) > len(head) and torch.equal(saved[: len(head)], head)
+
+
+def test_another_models_tokeniser_is_refused(folder, trained):
+    for file in trained("t5").glob("tokenizer*"):
+        shutil.copyfile(file, folder / file.name)
+    with pytest.raises(UserError, match="another model's"):
+        amr2text.load(folder)
+
+
+def test_a_device_that_is_not_there_is_named(folder):
+    with pytest.raises(UserError, match="cannot use 'gpu'"):
+        amr2text.load(folder, "gpu")

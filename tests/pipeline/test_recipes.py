@@ -1,6 +1,7 @@
 """Mixed corpora, silver data, stages, pooling and tuned rescoring, through the workflow's jobs."""
 
 import json
+import shutil
 import sys
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import amr2text
 from amr2text.amr.reader import decode
 from amr2text.amr.smatch.score import smatch
 from amr2text.errors import UserError
+from amr2text.pipeline.prune import prune
 from amr2text.pipeline.store import RECORD
 
 SHORT = {"beam": 3, "max_length": 8}
@@ -197,3 +199,18 @@ def test_mistakes_are_named_before_any_job(change, message, backbone, tmp_path, 
     Path("mine.yaml").write_text(yaml.safe_dump({"extends": "config.yaml"} | change))
     with pytest.raises(UserError, match=message):
         plan("mine.yaml")
+
+
+def test_a_models_card_and_tuned_weights_are_no_part_of_its_key(done):
+    shutil.copytree("results/tiny/models/late", "earlier")
+    start = {"models": {"llama": {"family": "seq2seq", "backbone": "earlier", "train": ONCE}}}
+    before = plan(**start).jobs.keys()
+    Path("earlier/README.md").write_text("Other scores.")
+    Path("earlier/rescoring.json").unlink()
+    assert plan(**start).jobs.keys() == before
+
+
+def test_prune_frees_every_stage_of_a_deleted_experiment(done, tmp_path):
+    store = shutil.copytree("store", tmp_path / "store")
+    shutil.rmtree(store / "published")
+    assert {folder.name for folder in prune(store, delete=False)} >= {job.key for job in done.values()}

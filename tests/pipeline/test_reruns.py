@@ -205,6 +205,12 @@ def test_status_says_what_would_rerun_and_why(name, line):
     assert {job["job"] for job in json.loads(command("status", "--json"))["pending"]} == wanted
 
 
+@pytest.mark.parametrize("config", [[], ["config.yaml"]])
+def test_status_takes_single_values_as_snakemake_does(config):
+    said = command("status", *config, "--config", "splits=[dev]", "run=[graph]")
+    assert "generate/graph.dev: it is new" in said and "cycle" not in said
+
+
 def test_status_names_an_edited_module_and_another_library_version(monkeypatch):
     from amr2text.pipeline import code, status
 

@@ -35,6 +35,11 @@ def test_the_site_decides_how_gpus_are_asked_for(gpus, style, wanted):
     assert {name: value for name, value in asked.items() if value is not None} == common | wanted
 
 
+def test_a_config_for_the_cpu_asks_for_no_gpu():
+    site = Site(cpu_partition="plain", gpu_partition="fast")
+    assert request(Needs(gpus=1), site, 1, "cpu") == request(Needs(), site, 1)
+
+
 def test_memory_and_time_grow_on_each_retry_up_to_the_sites_limits():
     site = Site(max_hours=2, max_memory_gb=9)
     asked = [request(Needs(memory_gb=4, minutes=25), site, attempt) for attempt in (1, 2, 3, 4)]

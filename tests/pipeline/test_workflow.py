@@ -193,6 +193,12 @@ def test_a_second_run_does_nothing_even_without_snakemakes_own_records(first_run
     assert "Nothing to be done" in snakemake(folder).stdout
 
 
+def test_forcing_a_current_run_keeps_its_report(first_run):
+    folder, _ = first_run
+    assert snakemake(folder, "--forceall").returncode == 0
+    assert (folder / RESULTS / "report.html").is_file()
+
+
 def test_snakemake_runs_exactly_the_jobs_that_the_store_lacks():
     """Neither a new shard under a finished training, nor an edited shell command, adds or hides a job."""
     rerun()  # the invalid graph's error names the folder, which was copied

@@ -79,3 +79,10 @@ def test_no_sentence_of_the_corpora_changes(data):
     sentences = {sentence_of(entry) for path in data.glob("*/*.txt") for entry in read(path)}
     assert len(sentences) > 5000
     assert [s for s in sentences | set(map(tokenize, sentences)) if trim_repeats(s) != s] == []
+
+
+@pytest.mark.parametrize(
+    "sentence", ["It costs 1 000 000 000 000.", "He won 6-4, 6-4, 6-4.", "See a.org/0/0/0/0"]
+)
+def test_numbers_may_repeat(sentence):
+    assert trim_repeats(sentence) == sentence

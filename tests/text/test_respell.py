@@ -25,6 +25,10 @@ def test_a_copied_name_comes_back_exactly(name):
     ("given", "output", "expected"),
     [
         ('"α" "Åre"', "A alpha is a Are, as we are", "A α is a Åre, as we are"),
+        ('"陕西" "山西"', "ShanXi borders ShanXi", "ShanXi borders ShanXi"),
+        ('"thế"', "It is the name of the paper", "It is the name of the paper"),
+        ('"Mỹ"', '"My God," said My', '"My God," said Mỹ'),
+        ('"β-catenin"', "Beta-catenin binds beta-catenin.", "β-catenin binds β-catenin."),
         ('"Zoë" "Zoe"', "Zoe", "Zoe"),
         ('"Tō"', "He went to school.", "He went to school."),
         ('"Hồ" "Thế" "Ân"', "The man saw Ho The An. The end.", "The man saw Hồ Thế Ân. The end."),
@@ -39,3 +43,8 @@ def test_a_stand_in_takes_no_other_word(given, output, expected):
 
 def test_an_escaped_quote_stays_a_quote_without_a_backslash():
     assert respell(r'"The \"Elm\" Inn"', lambda character: character != "\\") == "\"The 'Elm' Inn\""
+
+
+@pytest.mark.parametrize(("name", "expected"), [("Jose\u0301", "Jose"), ("दिल्ली", "dilli")])
+def test_marks_go_with_their_letters(name, expected):
+    assert in_ascii(name) == expected

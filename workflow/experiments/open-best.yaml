@@ -31,7 +31,7 @@ models:
 systems:
   best:
     model: best
-    decode: &beam {beam: 10}
+    decode: &beam {beam: 10, tidy: true}
     rescore: {parser: parser, mix: [model, length, channel, consensus, fidelity]}
   length-tuned: {model: best, decode: *beam, rescore: {mix: [model, length]}}
   beam: {model: best, decode: *beam}

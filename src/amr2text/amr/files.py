@@ -3,6 +3,7 @@
 import io
 import re
 import sys
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,7 @@ MAX_LINE = 10_000_000
 """Characters in one line."""
 
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")  # surrogateescape puts these in place of undecodable bytes
+_STANDARD_INPUT = (None, Path("-"))
 
 
 def name_of(path: Path | None) -> str:
@@ -22,17 +24,17 @@ def name_of(path: Path | None) -> str:
     >>> name_of(Path("dev.txt")), name_of(None)
     ('dev.txt', 'stdin')
     """
-    return "stdin" if path is None else str(path)
+    return "stdin" if path in _STANDARD_INPUT else str(path)
 
 
 def read_lines(path: Path | None) -> Iterator[str]:
-    """Yield the lines of a UTF-8 file, or of standard input for None, without their ends.
+    """Yield the lines of a UTF-8 file, or of standard input for None and `-`, without their ends.
 
     A line ends at LF, CRLF or CR, and never at U+0085 or U+2028, which occur inside sentences.
     """
     name = name_of(path)
     try:
-        with _opened(path) as file:
+        with _opened(None if path in _STANDARD_INPUT else path) as file:
             for number, raw in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
                 line = raw.removesuffix("\n")
                 if ("\0" in line or not line.isascii()) and _NOT_TEXT.search(line):
@@ -44,7 +46,8 @@ def read_lines(path: Path | None) -> Iterator[str]:
                     raise UserError(
                         f"{name}:{number}: the line passes the limit of {MAX_LINE:,} characters. Split it."
                     )
-                yield line.removeprefix("\ufeff")  # files joined by `cat` keep their byte-order marks
+                # Files joined by `cat` keep their byte-order marks. An accent may be saved apart.
+                yield unicodedata.normalize("NFC", line.removeprefix("\ufeff"))
     except OSError as error:
         raise UserError(f"{name}: cannot be read: {error.strerror or error}. Check the path.") from None
 

@@ -155,7 +155,8 @@ def compact(tree: Tree) -> str:
         (_, concept), *branches = declared[target] if isinstance(target, str) else target[1]
         words, parts = [strip_sense(concept)], []
         for role, value in branches:
-            if role == ":name" and not isinstance(value, str) and (name := name_of(value)):
+            node = (value, declared[value]) if isinstance(value, str) and value in declared else value
+            if role == ":name" and not isinstance(node, str) and (name := name_of(node)):
                 words.append(quote(" ".join(name)))
             elif not isinstance(target, str) and (role != ":wiki" or not isinstance(value, str)):
                 parts += [_ARGUMENT.sub(":", role), write(value)]

@@ -116,3 +116,7 @@ def _tree(block: Block) -> Tree | Fault:
         return block.fault or build(block.lines)
     except Fault as fault:
         return fault
+
+
+def no_graph(path: Path | None) -> UserError:
+    return UserError(f'{name_of(path)}:1: the file holds no valid graph. A graph looks like "(r / rain-01)".')

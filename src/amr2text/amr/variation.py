@@ -57,6 +57,10 @@ def swapped(tree: Tree, sentence: str, names: Sequence[Name], rng: random.Random
             if role in _FREE_NUMBERS and isinstance(value, str) and _NUMBER.fullmatch(value):
                 new.setdefault(value, (_like(value, rng),))
                 places[value] += 1
+    for _, branches in tree.nodes():  # the sentence's copy may be the one that stands under another role
+        for role, value in branches:
+            if role not in _FREE_NUMBERS and isinstance(value, str) and _NUMBER.fullmatch(value):
+                new.pop(value, None)
     if not new:
         return tree, sentence
     spellings = "|".join(map(re.escape, sorted(new, key=len, reverse=True)))

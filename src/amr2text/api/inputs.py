@@ -1,5 +1,6 @@
 """Checks what callers pass."""
 
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -32,7 +33,7 @@ def texts(sentences: Iterable[str], what: str = "sentences") -> list[str]:
     for number, sentence in enumerate(listed, 1):
         if not isinstance(sentence, str):
             raise UserError(f"{what}: number {number} is a {type(sentence).__name__}. Give text.")
-    return listed
+    return [unicodedata.normalize("NFC", sentence) for sentence in listed]
 
 
 def _several(items: Iterable[Any], what: str) -> Iterable[Any]:

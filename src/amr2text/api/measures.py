@@ -8,6 +8,7 @@ from amr2text.errors import UserError
 from amr2text.metrics.protocols import BY_NAME, score_text
 from amr2text.metrics.result import Result
 from amr2text.settings.evaluation import DEFAULT_PROTOCOL, ProtocolName
+from amr2text.text.marked import are_tokenised
 
 
 def score(
@@ -20,7 +21,10 @@ def score(
     """
     if protocol not in BY_NAME:
         raise UserError(f"There is no protocol {protocol!r}. Choose from: {', '.join(BY_NAME)}.")
-    results = score_text(texts(hypotheses, "hypotheses"), texts(references, "references"), protocol)
+    references = texts(references, "references")
+    if BY_NAME[protocol].column == "tokens" and not are_tokenised(references):
+        raise UserError(f"{protocol} needs references that are tokenised as in LDC's alignment files.")
+    results = score_text(texts(hypotheses, "hypotheses"), references, protocol)
     return {result.metric: result for result in results}
 
 

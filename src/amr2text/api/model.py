@@ -80,6 +80,8 @@ class LoadedModel:
 
         `decode` takes a system's settings, such as `beam=10` or `top_p=0.9`.
         """
+        if "n_best" in decode:
+            raise UserError("`generate` gives one sentence a graph. For several, call `candidates`.")
         best = [found[0] for found in self.candidates(graphs, 1, parser=parser, rescore=rescore, **decode)]
         for number, candidate in enumerate(best, 1):
             for notice in notices(candidate):
@@ -97,8 +99,11 @@ class LoadedModel:
     ) -> list[list[Candidate]]:
         """Give up to `n_best` distinct sentences a graph, best first."""
         self._require("generate")
+        if isinstance(parser, str | Path):
+            raise UserError(f'parser: load it first, as in parser=amr2text.load("{parser}").')
         settings = self._decoding(n_best, decode, rescored=parser is not None)
-        weights, parser = self._rescoring(rescore and settings.beam > 1, parser)
+        as_tuned = rescore and settings.beam > 1 and decode.get("length_reward") is None
+        weights, parser = self._rescoring(as_tuned, parser)
         trees = inputs.trees(graphs)
         found = [
             [
@@ -168,7 +173,7 @@ def notices(candidate: Candidate) -> list[str]:
     ]
 
 
-def _candidate(row: mix.Candidate, weights: Weights) -> Candidate:
+def _candidate(row: mix.Scored, weights: Weights) -> Candidate:
     scores = {name: row[name] for name in weights} | {"total": mix.total(row, weights)} if weights else {}
     return Candidate(
         **{name: value for name, value in row.items() if name in Candidate.__match_args__}, scores=scores

@@ -9,10 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from amr2text.amr.files import name_of
 from amr2text.amr.linearise import encode
-from amr2text.amr.reader import Entry, Invalid, read
-from amr2text.errors import UserError
+from amr2text.amr.reader import Entry, Invalid, no_graph, read
 from amr2text.iteration import batched
 
 if TYPE_CHECKING:
@@ -55,12 +53,12 @@ def generate(
     read_manifest(model := folder_of(model), "generate")
     chunks = batched(read(file, skip_invalid=skip_invalid), CHUNK)
     if (first := next(chunks, None)) is None:
-        raise UserError(f'{name_of(file)}:1: the file holds no graph. A graph looks like "(r / rain-01)".')
+        raise no_graph(file)
 
     from amr2text.api.model import load, notices
     from amr2text.rescoring.parsers import parser_at
 
-    rescorer, generator = parser_at(folder_of(parser)) if parser else None, load(model)
+    rescorer, generator = parser_at(parser) if parser else None, load(model)
     options = {"beam": beam, "length_reward": length_reward, "top_p": top_p, "seed": seed}
     decode = {name: value for name, value in options.items() if value is not None}
     counts: Counter[str] = Counter()
@@ -76,6 +74,8 @@ def generate(
             counts["shortened"] += any(candidate.shortened for candidate in candidates)
             print(_as_json(item, candidates) if as_json else _as_lines(candidates, n_best))
         sys.stdout.flush()
+    if counts["skipped"] == counts["graphs"]:
+        raise no_graph(file)
     for what in ("shortened", "skipped"):
         if counts[what]:
             print(f"{counts[what]} of {counts['graphs']} graphs were {what}.", file=sys.stderr)

@@ -11,7 +11,9 @@ from amr2text.errors import UserError
 
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="It is made if need be.")]) -> None:
-    """Start an experiment in a folder: a config, a Slurm profile and the presets. Nothing is overwritten.
+    """Start an experiment in a folder.
+
+    This writes a config, a Slurm profile, the presets and the manual. Nothing is overwritten.
 
     \b
     Example:
@@ -21,6 +23,8 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="It is made 
 
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is a file. Name a folder.")
-    for path, is_new in start_project(folder):
-        print(f"Wrote {path}" if is_new else f"Kept {path}, which was there already", file=sys.stderr)
+    files = dict(start_project(folder))
+    for path in (path for path, is_new in files.items() if not is_new):
+        print(f"Kept {path}, which was there already", file=sys.stderr)
+    print(f"Wrote {sum(files.values())} files. The one to edit is {folder / 'config.yaml'}", file=sys.stderr)
     print(f"Next: cd {shlex.quote(str(folder))} && amr2text run", file=sys.stderr)

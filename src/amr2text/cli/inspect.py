@@ -10,7 +10,7 @@ import typer
 
 from amr2text.amr.files import name_of
 from amr2text.amr.linearise import FORMS
-from amr2text.amr.reader import Entry, Invalid, read
+from amr2text.amr.reader import Entry, Invalid, no_graph, read
 from amr2text.errors import UserError
 
 
@@ -41,9 +41,7 @@ def inspect(
         else:
             shown.append(_as_json(item, form) if as_json else _as_text(item, form))
     if not shown:
-        raise UserError(
-            f'{name_of(file)}:1: the file holds no valid graph. A graph looks like "(r / rain-01)".'
-        )
+        raise no_graph(file)
     for text in shown:
         print(text)
     summary = f"{name_of(file)}: {len(shown)} valid {'graph' if len(shown) == 1 else 'graphs'}"

@@ -5,9 +5,10 @@ import logging
 import os
 import signal
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from amr2text.cli.generate import generate
 from amr2text.cli.init import init
@@ -23,7 +24,21 @@ from amr2text.cli.tokenize import tokenize
 from amr2text.errors import UserError
 from amr2text.process import bound_kernel_cache, quiet_libraries, reuse_memory
 
+
+class _Commands(TyperGroup):
+    def invoke(self, context: Any) -> None:
+        """End as other programs do when the reader of a pipe leaves. typer would exit as for bad input."""
+        try:
+            super().invoke(context)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more at exit
+            sys.exit(128 + signal.SIGPIPE)
+
+
 app = typer.Typer(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"]},
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -52,7 +67,13 @@ def _options(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Turn Abstract Meaning Representation graphs into English."""
+    """Turn Abstract Meaning Representation graphs into English.
+
+    \b
+    Examples:
+      amr2text init study && cd study && amr2text run
+      echo '(r / rain-01)' | amr2text generate results/demo/models/seq2seq
+    """
     if context.invoked_subcommand != "run":  # whose jobs choose for themselves
         quiet_libraries()
         bound_kernel_cache()
@@ -64,12 +85,8 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")  # as our readers expect, whatever the locale
     logging.basicConfig(format="%(message)s")
     try:
-        try:
-            app()
-        finally:
-            sys.stdout.flush()  # here, so that a closed pipe is caught
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more at exit
-        sys.exit(128 + signal.SIGPIPE)
-    except (UserError, OSError) as error:
+        app()
+    except UserError as error:
         sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"{error.filename}: {error.strerror}." if error.filename else str(error))

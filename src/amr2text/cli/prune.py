@@ -11,7 +11,7 @@ def prune(
     store: Annotated[Path | None, typer.Option(help="The store itself, in place of a config.")] = None,
     delete: Annotated[bool, typer.Option("--delete", help="Remove what is listed.")] = False,
 ) -> None:
-    """List what no running job and no published experiment needs from the store.
+    """List what no job or published result needs from the store.
 
     \b
     Examples:

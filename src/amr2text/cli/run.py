@@ -1,5 +1,6 @@
 """`amr2text run`."""
 
+import argparse
 import os
 import sys
 from pathlib import Path
@@ -20,27 +21,44 @@ def run(context: typer.Context) -> None:
     \b
     Examples:
       amr2text run
-      amr2text run --dry-run
+      amr2text run mine.yaml --dry-run
       amr2text run --configfile workflow/experiments/little-prince.yaml
       amr2text run --profile slurm
     """
     from amr2text.pipeline.project import SNAKEFILE
+    from amr2text.settings.files import read_document
 
-    arguments, config = context.args, _CONFIG
-    if arguments[:1] and arguments[0].endswith((".yaml", ".yml")):  # Snakemake would take it for a target
-        config, arguments = Path(arguments[0]), arguments[1:]
-    elif not (_CONFIG.exists() or _has(arguments, "--configfile", "--directory", "-d", "--version")):
+    configs, arguments = _take_configs(context.args)
+    moves = _has(arguments, "--directory", "-d")
+    if not (configs or _CONFIG.exists() or moves or _has(arguments, "--version")):
         raise UserError(
             f"There is no {_CONFIG} here. Write one with `amr2text init .`, or give --configfile."
         )
+    for config in configs:
+        read_document(config)  # Snakemake would answer a bad file with a traceback
+    named = [str(config.absolute() if moves else config) for config in configs] or [str(_CONFIG)]
+    several = ["--configfile", *named] if named[1:] else []
     cores = [] if _has(arguments, "--cores", "-c", "--jobs", "-j", "--profile") else ["--cores", "all"]
     quiet = (
         []
         if _has(arguments, "--quiet", "-q", "--dry-run", "--dryrun", "-n")
         else ["--quiet", "rules", "host"]
     )
-    command = [sys.executable, "-m", "snakemake", *quiet, "--snakefile", str(SNAKEFILE), *cores, *arguments]
-    os.execve(sys.executable, command, os.environ | {"AMR2TEXT_CONFIG": str(config)})
+    options = [*quiet, *several, "--snakefile", str(SNAKEFILE), *cores, *arguments]
+    command = [sys.executable, "-m", "snakemake", *options]
+    os.execve(sys.executable, command, os.environ | {"AMR2TEXT_CONFIG": named[0]})
+
+
+def _take_configs(arguments: list[str]) -> tuple[list[Path], list[str]]:
+    """Give the configs, and the other arguments. Snakemake would take a bare config for a target."""
+    parser = argparse.ArgumentParser(prog="amr2text run", add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", nargs="+", type=Path, default=[])
+    given, others = parser.parse_known_args(arguments)
+    for word in [] if given.configfile else others[:1] + others[-1:]:
+        if word.endswith((".yaml", ".yml")) and "=" not in word:
+            others.remove(word)
+            return [Path(word)], others
+    return given.configfile, others
 
 
 def _has(arguments: list[str], *options: str) -> bool:

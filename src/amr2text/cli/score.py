@@ -44,7 +44,7 @@ def score(
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, keyed by metric.")] = False,
 ) -> None:
-    """Score sentences with BLEU, chrF, chrF++ and more, each with its signature.
+    """Score sentences: BLEU, chrF++ and more, with signatures.
 
     With an AMR file as REF, `flagged` is the share of sentences that lose or add a negation, a name, a
     number or a date.
@@ -67,9 +67,13 @@ def score(
         raise UserError("Smatch needs a parser. Add --parser FOLDER.")
     if (texts := references.tokens if own.column == "tokens" else references.sentences) is None:
         raise UserError(
-            f"{ref}: {protocol} scores against the ::tok lines of an alignment file. "
-            "Give such a file as REF, or choose another protocol."
+            f"{ref}: {protocol} scores against an alignment file, which has ::tok lines and no ::snt. "
+            "Give such a file or its tokens as REF, or choose another protocol."
         )
+    if parser:
+        from amr2text.rescoring.parsers import parser_settings
+
+        parser_settings(parser)  # so that a wrong folder is named before the costly scores
     costly = []
     if "meteor" in wanted or meteor_jar:
         costly.append(_meteor(meteor_jar, norm=own.meteor_norm))

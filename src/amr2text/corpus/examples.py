@@ -68,13 +68,14 @@ def row_of(entry: Entry | Invalid, sentence: str, error: str | None) -> dict[str
 def _report(source: Source, total: int, bad: int, errors: list[str]) -> None:
     if not total:
         files = ", ".join(map(str, source.files))
-        raise UserError(f"{files}: the {source.split} split has no graphs. Name files of PENMAN graphs.")
+        raise UserError(f"{files}: {source.title} has no graphs. Name files of PENMAN graphs.")
     if bad == total or (bad and not source.skip_invalid):
         unlisted = [f"... and {bad - len(errors):,} more."] if bad > len(errors) else []
-        verdict = f"{bad:,} of the {total:,} graphs in the {source.split} split cannot be used."
+        verdict = f"{bad:,} of the {total:,} graphs in {source.title} cannot be used."
         remedy = "Correct them." if bad == total else "Correct them, or set skip_invalid: true."
         raise UserError("\n".join([*errors, *unlisted, f"{verdict} {remedy}"]))
     if bad:
-        logger.warning("%s: skipped %d of %d graphs. The first is %s", source.split, bad, total, errors[0])
+        name = source.corpus or source.split
+        logger.warning("%s: skipped %d of %d graphs. The first is %s", name, bad, total, errors[0])
     if source.release and source.expected is not None and total != source.expected:
         logger.warning(count_warning(source.release, source.split, total, source.expected))

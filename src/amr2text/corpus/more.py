@@ -1,6 +1,5 @@
 """The rows of a corpus that is mixed into training, less every sentence that is held out."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -14,7 +13,7 @@ from amr2text.corpus.sources import Source
 from amr2text.errors import UserError
 from amr2text.settings.base import Settings
 from amr2text.text.markup import clean
-from amr2text.text.sentence import first_amr_line, sentence_of
+from amr2text.text.sentence import first_amr_line, letters_of, sentence_of
 
 
 class MoreSource(Settings):
@@ -27,10 +26,10 @@ class MoreSource(Settings):
 
 def more_rows(more: MoreSource, removed: Counter[str]) -> Iterator[dict[str, Any]]:
     """Stream shard rows, those of a text without graphs. Count in `removed` what is left out, by cause."""
-    held_out = {_letters(sentence): each.split for each in more.held_out for sentence in _sentences(each)}
+    held_out = {letters_of(sentence): each.split for each in more.held_out for sentence in _sentences(each)}
     seen = set()
     for row in examples(more.source) if more.kind == "graphs" else _lines(more.source.files):
-        letters = _letters(row["sentence"])
+        letters = letters_of(row["sentence"])
         if letters in held_out:
             removed[f"in {held_out[letters]}"] += 1
         elif more.kind == "text" and hash(letters) in seen:
@@ -45,15 +44,6 @@ def more_rows(more: MoreSource, removed: Counter[str]) -> Iterator[dict[str, Any
         )
 
 
-def _letters(sentence: str) -> str:
-    """A sentence is the same whatever its case, spaces and punctuation.
-
-    >>> _letters("Do n't go , Ada !") == _letters("don’t go Ada")
-    True
-    """
-    return "".join(filter(str.isalnum, sentence.casefold()))
-
-
 def _sentences(source: Source) -> list[str]:
     entries = (entry for path in source.files for entry in scan(read_lines(path), str(path)))
     return list(map(sentence_of, entries))[slice(*source.span)]
@@ -64,6 +54,6 @@ def _lines(files: Iterable[Path]) -> Iterator[dict[str, Any]]:
         is_amr = first_amr_line(read_lines(path))
         lines = map(sentence_of, scan(read_lines(path), str(path))) if is_amr else read_lines(path)
         for number, line in enumerate(lines, 1):
-            if sentence := clean(unicodedata.normalize("NFC", line)):
+            if sentence := clean(line):
                 given = {"id": f"{path.stem}.{number}", "sentence": sentence, "tokens": ""}
                 yield dict.fromkeys(SCHEMA.names) | given

@@ -2,6 +2,7 @@
 
 import glob
 import os
+from itertools import permutations
 from pathlib import Path
 
 from amr2text.corpus import ldc, little_prince
@@ -33,6 +34,13 @@ class Source(Settings):
     skip_invalid: bool = False
     """Whether a bad graph is marked and passed over, or stops the run."""
 
+    corpus: str | None = None
+    """Its name among the config's `corpora`, if it is one of those."""
+
+    @property
+    def title(self) -> str:
+        return f"the corpus {self.corpus}" if self.corpus else f"the {self.split} split"
+
 
 def locate(corpus: Corpus, *, cache: Path, downloads: Path | None, skip_invalid: bool) -> dict[Split, Source]:
     """Find each split's files. What must be fetched or unpacked goes under `cache`, once.
@@ -50,7 +58,7 @@ def locate(corpus: Corpus, *, cache: Path, downloads: Path | None, skip_invalid:
         sources = [
             Source(split=split, files=files_of(getattr(corpus, split), f"corpus.{split}")) for split in SPLITS
         ]
-        _refuse_leaks(corpus, *sources)
+        _refuse_leaks(corpus, sources)
     elif corpus == "little-prince":
         book = little_prince.held_in(downloads.absolute()) if downloads else little_prince.fetch(cache)
         sources = [Source(split=split, files=[book], span=little_prince.SPANS[split]) for split in SPLITS]
@@ -60,8 +68,8 @@ def locate(corpus: Corpus, *, cache: Path, downloads: Path | None, skip_invalid:
 
 
 def files_of(paths: list[Path], setting: str) -> list[Path]:
-    """Find the files that a setting names."""
-    files = []
+    """Find the files that a setting names. A pattern adds none that is there already."""
+    files: list[Path] = []
     for given in paths:
         path = given.absolute()  # links keep their names, from which graphs without an id get theirs
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where a parent is unreadable)
@@ -75,17 +83,18 @@ def files_of(paths: list[Path], setting: str) -> list[Path]:
                 f"{setting}: there is no file {path}. "
                 "Correct the path; a relative one starts from the working directory."
             )
-        files += matches
+        files += matches if matches == [path] else [match for match in matches if match not in files]
     return files
 
 
-def _refuse_leaks(corpus: FileCorpus, train: Source, *held_out: Source) -> None:
-    """Naming one file in two splits is a choice. A pattern that takes in the test file is an accident."""
-    matched = {file.resolve() for file in train.files} - {path.resolve() for path in corpus.train}
-    for source in held_out:
-        if source.files != train.files and (both := [f for f in source.files if f.resolve() in matched]):
+def _refuse_leaks(corpus: FileCorpus, sources: list[Source]) -> None:
+    """Naming one file in two splits is a choice. A pattern that takes in another split's is an accident."""
+    for one, other in permutations(sources, 2):
+        named = {path.resolve() for path in getattr(corpus, one.split)}
+        matched = {file.resolve() for file in one.files} - named
+        if other.files != one.files and (both := [f for f in other.files if f.resolve() in matched]):
             raise UserError(
-                f"corpus.train also matches {both[0]}, a {source.split} file. Narrow the pattern."
+                f"corpus.{one.split} also matches {both[0]}, a {other.split} file. Narrow the pattern."
             )
 
 

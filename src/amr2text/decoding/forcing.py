@@ -40,9 +40,10 @@ def log_probs(model: Model, sources: Sequence[Source], outputs: Sequence[str]) -
     for source, output in zip(sources, outputs, strict=True):
         if (room := model.room(len(source))) > 0:
             rooms[output] = min(room, rooms.get(output, room))
-    pairs = {}
+    pairs, banned = {}, set(model.banned)
     for index, (source, output) in enumerate(zip(sources, outputs, strict=True)):
-        if model.room(len(source)) > 0 and (target := model.encode_target(output, source)[: rooms[output]]):
+        target = model.encode_target(output, source)[: rooms[output]] if model.room(len(source)) > 0 else []
+        if target and banned.isdisjoint(target):
             pairs[index] = source, target
     lengths = {index: len(source) for index, (source, _) in pairs.items()}
     found = dict(in_batches(model, lengths, 1, partial(_search, model, pairs)))

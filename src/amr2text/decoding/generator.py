@@ -16,6 +16,7 @@ from amr2text.models.base import Model, Source
 from amr2text.settings.decoding import DecodeSettings
 from amr2text.text.detokenize import detokenize
 from amr2text.text.jamr import tokenize
+from amr2text.text.quotes import without_stray_quotes
 from amr2text.text.repeats import trim_repeats
 from amr2text.text.respell import restorer
 
@@ -76,4 +77,6 @@ def _sentence(model: Model, settings: DecodeSettings, tokens: list[int], source:
     text = model.decode_target(tokens, source)
     if settings.trim_repeats:
         text = trim_repeats(text)
+    if settings.tidy:
+        return detokenize(without_stray_quotes(text))
     return detokenize(text) if settings.detokenize and model.settings.targets == "tokenised" else text

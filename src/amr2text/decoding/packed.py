@@ -26,7 +26,7 @@ def pack_linear_layers(model: Any) -> None:
     """An embedding that is tied to such a layer keeps its own copy."""
     for layer in model.modules():
         is_transposed = type(layer).__name__ == "Conv1D"  # GPT-2's kind
-        if is_transposed or isinstance(layer, nn.Linear):
+        if is_transposed or type(layer) is nn.Linear:  # a subclass may compute something else
             weight = onednn.packed(layer.weight.T if is_transposed else layer.weight)
             del layer.weight
             layer.weight = weight

@@ -44,7 +44,10 @@ class ModelParser:
                 sources[index] = source
         found = decode(self.model, list(sources.values()), GREEDY, self.model.decode_target, 1)
         for index, outputs in zip(sources, found, strict=True):
-            parses[index] = restore(self._respelled_back(outputs[0].text, sentences[index]))
+            parses[index] = parse = restore(self._respelled_back(outputs[0].text, sentences[index]))
+            if not outputs[0].finished:
+                reason = "; ".join(filter(None, ["ended by the length limit", parse.reason]))
+                parses[index] = Parse("repaired" if parse.tree else "failed", parse.tree, reason)
         return [parses[index] for index in range(len(sentences))]
 
     def _respelled_back(self, output: str, sentence: str) -> str:

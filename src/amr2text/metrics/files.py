@@ -1,20 +1,19 @@
 """Read a file of hypotheses and a file of references so that they line up."""
 
 import logging
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from penman import Tree
 
+from amr2text.amr.files import read_lines
 from amr2text.amr.reader import Invalid, scan
 from amr2text.errors import UserError
-from amr2text.metrics.hypotheses import drop_final_blanks, read_hypotheses, refuse_tables, text_lines
+from amr2text.metrics.hypotheses import drop_final_blanks, read_hypotheses, refuse_tables
+from amr2text.text.marked import are_tokenised
 from amr2text.text.sentence import first_amr_line, sentence_of
 
 logger = logging.getLogger(__name__)
-
-_CLOSED_UP = re.compile(r"\w[.?!]$")
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ def read_pairs(hypothesis_file: Path, reference_file: Path) -> tuple[list[str], 
 
 
 def _references(path: Path) -> References:
-    lines = text_lines(path)
+    lines = list(read_lines(path))
     drop_final_blanks(lines, keep=0)
     references = _of_graphs(lines, path) if first_amr_line(lines) else _of_text(lines, path)
     if not references.sentences:
@@ -47,8 +46,7 @@ def _of_text(lines: list[str], path: Path) -> References:
     refuse_tables(path, lines)
     if empty := [n for n, reference in enumerate(lines, 1) if not reference.strip()]:
         logger.warning("%s:%d: empty reference, scored as such (%d in all).", path, empty[0], len(empty))
-    is_raw = 2 * sum(map(bool, map(_CLOSED_UP.search, lines))) > len(lines)
-    return References(lines, None if is_raw else lines)
+    return References(lines, lines if are_tokenised(lines) else None)
 
 
 def _of_graphs(lines: list[str], path: Path) -> References:

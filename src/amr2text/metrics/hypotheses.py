@@ -3,7 +3,6 @@
 import csv
 import logging
 import re
-import unicodedata
 from pathlib import Path
 
 from amr2text.amr.files import read_lines
@@ -33,7 +32,7 @@ def read_hypotheses(path: Path, count: int, where: str) -> list[str]:
 
     An empty line is an empty hypothesis. Only blank lines past the last reference are ignored.
     """
-    lines = text_lines(path)
+    lines = list(read_lines(path))
     if number := first_amr_line(lines):
         raise UserError(
             f"{path}:{number}: this is an AMR file, but hypotheses are text, one a line. "
@@ -71,7 +70,7 @@ def refuse_tables(path: Path, lines: list[str]) -> None:
     written = [line for line in lines if line.strip()]
     for what, pattern in _TABLES.items():
         rows = [line for line in written if pattern.match(line)]
-        if len(rows) >= max(_ENOUGH, 0.75 * len(written)):
+        if len(rows) >= max(1 if what == "JSON" else _ENOUGH, 0.75 * len(written)):
             raise UserError(f"{path}:{lines.index(rows[0]) + 1}: the lines have {what}. {remedy}")
     is_csv = path.suffix.lower() == ".csv" and max(map(len, written), default=0) < csv.field_size_limit()
     for separator in ",;":
@@ -82,11 +81,6 @@ def refuse_tables(path: Path, lines: list[str]) -> None:
             doubled = any('""' in cell[1:-1] for cell in cells)
             if doubled or is_csv or sum(separator in c for c in cells) >= _ENOUGH:
                 raise UserError(f"{path}:{lines.index(cells[0]) + 1}: lines are quoted as in CSV. {remedy}")
-
-
-def text_lines(path: Path) -> list[str]:
-    """An accent is the same whether it was saved as one character or as two."""
-    return [unicodedata.normalize("NFC", line) for line in read_lines(path)]
 
 
 def drop_final_blanks(lines: list[str], *, keep: int) -> None:

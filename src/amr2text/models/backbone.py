@@ -97,7 +97,15 @@ class BackboneModel(Model):
 
     @classmethod
     def load(cls, settings: BackboneSettings, folder: Path) -> Self:
-        return cls(settings, *read_pretrained(cls.loader, str(folder.absolute()), attentions=cls.attentions))
+        network, tokenizer = read_pretrained(cls.loader, str(folder.absolute()), attentions=cls.attentions)
+        fits = len(tokenizer) <= len(token_matrices(network)[0])
+        has_ours = {":root", *cls.markers} <= tokenizer.get_vocab().keys()
+        if not (fits and has_ours and (folder / "tokenizer_config.json").is_file()):
+            raise UserError(
+                f"{folder}: the tokeniser lacks tokenizer_config.json, or is another model's. "
+                "Copy the model folder again."
+            )
+        return cls(settings, network, tokenizer)
 
     def directions(self) -> list[Model]:
         if self.settings.task != "both":

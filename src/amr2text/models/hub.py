@@ -1,6 +1,8 @@
 """Finds a model that is named by its folder, or by its Hugging Face repository."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from amr2text.errors import UserError
@@ -16,11 +18,20 @@ def folder_of(model: str | Path, revision: str | None = None) -> Path:
         return path
     from huggingface_hub import hf_hub_download, snapshot_download  # slow to import, and seldom needed
 
-    try:
+    with downloading(
+        f"{model}: there is no such folder, and Hugging Face gave no amr2text model of that name"
+    ):
         commit = Path(hf_hub_download(str(path), MANIFEST, revision=revision)).parent.name
         return Path(snapshot_download(str(path), revision=commit, allow_patterns=["*.json", "*.safetensors"]))
-    except (OSError, ValueError) as error:
-        raise UserError(
-            f"{model}: there is no such folder, and Hugging Face gave no amr2text model of that name. "
-            f"Check the name and the network. ({str(error).splitlines()[0]})"
-        ) from error
+
+
+@contextmanager
+def downloading(failure: str) -> Iterator[None]:
+    """Give the hub's refusals and the network's faults as one message, which starts with `failure`."""
+    from huggingface_hub.errors import HTTPError  # its HTTP client's, as from a proxy
+
+    try:
+        yield
+    except (OSError, ValueError, HTTPError) as error:
+        cause = str(error).partition("\n")[0]
+        raise UserError(f"{failure}. Check the name and the network. ({cause})") from error

@@ -12,6 +12,8 @@ from amr2text.settings.decoding import DecodeSettings
 from amr2text.settings.families import AnyModel
 
 MANIFEST = "amr2text.json"
+CARD, TUNED = "README.md", "rescoring.json"
+"""The files that publishing adds to a model folder."""
 FORMAT = 1
 
 
@@ -27,6 +29,8 @@ class Manifest(Settings):
     """The same for parsing, if the model does both tasks."""
     length_reward: float = Field(default=0, ge=0)
     """A beam's reward for each token, where `decode` sets none."""
+    sha256: dict[str, str] = Field(default_factory=dict)
+    """Of each file of weights. safetensors would not notice a copy that was cut short and left as zeros."""
 
 
 def read_manifest(folder: Path, task: Literal["generate", "parse"] | None = None) -> Manifest:

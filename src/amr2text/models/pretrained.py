@@ -15,16 +15,17 @@ from amr2text.errors import UserError
 @contextmanager
 def _quietly() -> Iterator[None]:
     """Loading prints a progress bar, and warnings about weights that we check ourselves."""
-    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    verbosity, hook = logging.get_verbosity(), logging.set_tqdm_hook(_without_bar)
     logging.set_verbosity_error()
-    if had_bars:
-        logging.disable_progress_bar()
     try:
         yield
     finally:
         logging.set_verbosity(verbosity)
-        if had_bars:
-            logging.enable_progress_bar()
+        logging.set_tqdm_hook(hook)
+
+
+def _without_bar(make: Any, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    return make(*arguments, **options | {"disable": True})
 
 
 @_quietly()

@@ -33,7 +33,10 @@ def add_tokens(tokenizer: Any, tokens: Iterable[str]) -> dict[int, list[int]]:
     known = tokenizer.get_vocab()
     spellings = {token: _spelling(tokenizer, token) for token in tokens if token not in known}
     tokenizer.add_tokens(
-        [AddedToken(token, lstrip=True, special=True, normalized=False) for token in spellings],
+        [
+            AddedToken(token, lstrip=True, single_word=True, special=True, normalized=False)
+            for token in spellings
+        ],
         special_tokens=True,
     )
     return {tokenizer.convert_tokens_to_ids(token): pieces for token, pieces in spellings.items()}

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from amr2text.errors import UserError
+from amr2text.models.hub import downloading
 from amr2text.pipeline.needs import backbone_parameters
 from amr2text.pipeline.store import read_json, write_json
 
@@ -43,10 +44,7 @@ def _fetch_config(name: str, revision: str) -> Path:
         raise UserError(f"backbone: there is no folder {name}. Correct the path.")
     from huggingface_hub import hf_hub_download  # slow to import, and seldom needed
 
-    try:
+    with downloading(
+        f"backbone: {name} is no folder here, and Hugging Face did not give it at revision {revision}"
+    ):
         return Path(hf_hub_download(name, "config.json", revision=revision))
-    except (OSError, ValueError) as error:
-        raise UserError(
-            f"backbone: {name} is no folder here, and Hugging Face did not give it at revision {revision}. "
-            f"Check the name and the network, or name a folder that holds the model. ({error})"
-        ) from error

@@ -8,7 +8,6 @@ import yaml
 
 from amr2text.evaluation.table import Row
 
-CARD = "README.md"
 _SHOWN = ("bleu", "chrf++", "meteor", "bertscore", "smatch")
 
 

@@ -12,7 +12,7 @@ RESOURCES = (
 )
 
 
-def request(needs: Needs, site: Site, attempt: int) -> dict[str, int | str | None]:
+def request(needs: Needs, site: Site, attempt: int, device: str = "auto") -> dict[str, int | str | None]:
     """Give Snakemake's resources. Each retry adds half the first memory, and doubles the time."""
     resources: dict[str, int | str | None] = {
         "mem_mb": math.ceil(1000 * min(needs.memory_gb * (attempt + 1) / 2, site.max_memory_gb)),
@@ -20,7 +20,7 @@ def request(needs: Needs, site: Site, attempt: int) -> dict[str, int | str | Non
         "slurm_account": site.account,
         "slurm_partition": site.cpu_partition,
     }
-    if not needs.gpus or site.gpu_request == "none":
+    if not needs.gpus or device == "cpu" or site.gpu_request == "none":
         return resources
     resources |= {
         "slurm_partition": site.gpu_partition,

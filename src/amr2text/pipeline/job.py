@@ -22,7 +22,10 @@ from amr2text.pipeline.spec import ALIVE, Spec
 from amr2text.pipeline.store import content_hash, fill, is_done, is_locked, shared_with_group
 from amr2text.process import bound_kernel_cache, quiet_libraries, reuse_memory
 
-_LIBRARIES = ("torch", "transformers", "accelerate", "tokenizers", "penman", "sacrebleu", "scipy", "pyarrow")
+_LIBRARIES = (
+    *("torch", "transformers", "accelerate", "peft", "tokenizers", "amrlib"),
+    *("penman", "sacrebleu", "smatch", "numpy", "scipy", "pyarrow"),
+)
 _UNSTORED = ("fetch", "wait", "publish")
 _NO_ROOM = [os.strerror(number) for number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
 

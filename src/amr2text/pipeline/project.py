@@ -9,12 +9,15 @@ ROOT = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parent
 """Has the Snakefile. A wheel carries it inside the package, and a checkout above."""
 SNAKEFILE = ROOT / "Snakefile"
 
-_EDITABLE = ("config.yaml", "slurm/*.yaml", "workflow/experiments/**/*.yaml")
+_COPIED = ("config.yaml", "slurm/*.yaml", "workflow/experiments/**/*.yaml", "docs/*.*")
 
 
 def start_project(folder: Path) -> Iterator[tuple[Path, bool]]:
-    """Copy the files that users edit. Give each, and whether it is new: one that exists stays as it is."""
-    for source in (path for pattern in _EDITABLE for path in sorted(ROOT.glob(pattern))):
+    """Copy the files that users edit, and the manual.
+
+    Give each, and whether it is new: one that exists stays as it is.
+    """
+    for source in (path for pattern in _COPIED for path in sorted(ROOT.glob(pattern))):
         target = folder / source.relative_to(ROOT)
         target.parent.mkdir(parents=True, exist_ok=True)
         try:

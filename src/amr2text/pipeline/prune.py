@@ -8,7 +8,7 @@ from amr2text.errors import UserError
 from amr2text.pipeline.claims import gate, live_claims, published_keys
 from amr2text.pipeline.store import shared_with_group
 
-_STAGES = ("shard", "summarise", "train", "generate", "rescore", "evaluate")
+_STAGES = sorted(path.stem for path in (Path(__file__).parent / "stages").glob("[a-z]*.py"))
 _FOLDER = re.compile(r"[0-9a-f]{20}(\.work|\.pruned)?")
 
 

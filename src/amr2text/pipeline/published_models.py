@@ -5,12 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from amr2text.evaluation.table import Row
-from amr2text.models.manifest import MANIFEST
-from amr2text.pipeline.card import CARD, model_card
+from amr2text.models.manifest import CARD, MANIFEST, TUNED
+from amr2text.pipeline.card import model_card
 from amr2text.pipeline.provenance import provenance
 from amr2text.pipeline.results import Content
 from amr2text.pipeline.store import as_json, read_json
-from amr2text.rescoring.tuned import TUNED
 from amr2text.settings.experiment import Experiment
 
 

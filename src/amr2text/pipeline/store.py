@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from amr2text.disk import seal, write_whole
 from amr2text.errors import UserError
+from amr2text.models.manifest import CARD, MANIFEST, TUNED
 
 RECORD = "_done.json"  # pandas passes over such names when it reads a folder of shards
 MOST_FILES = 5000
@@ -118,5 +119,6 @@ def content_hash(store: Path, path: Path) -> str:
 def _visible_files(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder, followlinks=True):
         folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
-        files = (Path(parent, name) for name in names if not name.startswith("."))
+        published = (CARD, TUNED) if MANIFEST in names else ()  # these follow the systems, not the model
+        files = (Path(parent, name) for name in names if not name.startswith(".") and name not in published)
         yield from filter(Path.is_file, files)

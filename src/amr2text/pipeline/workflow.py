@@ -41,6 +41,8 @@ class Rules:
         self._workflow, self._root = workflow, Path(workflow.basedir)
         self.environment = str(self._root / "envs" / "amr2text.yaml")
         self.targets: list[str] = []
+        self._folder: Path | None = None
+        """The run's frozen specs, unless there is nothing to do."""
         if workflow.is_main_process:
             with _without_traceback():
                 self._prepare()
@@ -63,6 +65,8 @@ class Rules:
         self.targets = [str(self._folder / f"{plan.publish.label}.done")]
 
     def on_start(self) -> None:
+        if self._folder is None:  # --forceall starts even then
+            return
         with _without_traceback():
             publish.begin(self._plan.publish)
         if self._workflow.non_local_exec:
@@ -70,6 +74,8 @@ class Rules:
 
     def on_error(self) -> None:
         """One failed variant does not hold back the results of the others."""
+        if self._folder is None:
+            return
         with _without_traceback():
             publish.run(self._plan.publish)
             for log in sorted(Path("logs", self._folder.name).glob("*/*.log")):
@@ -110,7 +116,8 @@ class Rules:
 
     def resources(self, stage: str) -> dict[str, Callable[..., Any]]:
         def resource(name: str, wildcards: Any, attempt: int) -> Any:
-            return cluster.request(_needs(stage, wildcards), _site(wildcards.run), attempt).get(name)
+            needs, device = _needs(stage, wildcards), _read_spec(_path(stage, wildcards)).device
+            return cluster.request(needs, _site(wildcards.run), attempt, device).get(name)
 
         return {name: partial(resource, name) for name in cluster.RESOURCES}
 

@@ -17,6 +17,7 @@ from amr2text.amr.files import read_lines
 from amr2text.amr.restore import Parse, restore_penman
 from amr2text.errors import UserError
 from amr2text.settings.rescoring import CommandParser
+from amr2text.text.sentence import letters_of
 
 MAX_BYTES_A_SENTENCE = 1_000_000
 """A program that writes more than this, its messages included, is taken to be looping."""
@@ -123,9 +124,9 @@ class Command:
                     "fails, and its messages to standard error."
                 )
         # Parsers may tokenise the sentence that they echo, so only another sentence's echo proves a shift.
-        sent = {_letters(line) for line in lines}
+        sent = {letters_of(line) for line in lines}
         for number, (answer, line) in enumerate(zip(answers, lines, strict=True), 1):
-            if answer.sentence and (echo := _letters(answer.sentence)) != _letters(line) and echo in sent:
+            if answer.sentence and (echo := letters_of(answer.sentence)) != letters_of(line) and echo in sent:
                 raise UserError(
                     f'{self._name} gave the graph of "{answer.sentence}" for sentence {number}, "{line}". '
                     "It must keep the order of its input."
@@ -158,10 +159,6 @@ def _restore(answer: _Answer) -> Parse:
         return restore_penman(answer.text)
     wrote = f'"{answer.excerpt}" in place of a graph' if answer.text else "no graph"
     return Parse(status="failed", tree=None, reason=f"the parser wrote {wrote}")
-
-
-def _letters(sentence: str) -> str:
-    return "".join(filter(str.isalnum, sentence.casefold()))
 
 
 def _last_words(messages: Path) -> str:

@@ -11,8 +11,8 @@ from amr2text.rescoring.cycle import rescore
 from amr2text.rescoring.parsers import Channel, Parser
 from amr2text.settings.rescoring import ScoreName, SmatchMethod
 
-Candidate = dict[str, Any]
-"""Its `sentence` and `log_prob`, and then each score by name. With `smatch` comes the `parse`."""
+Scored = dict[str, Any]
+"""A candidate's `sentence` and `log_prob`, and then each score by name. With `smatch` comes the `parse`."""
 
 _WORSE = 20
 """How far a log-probability that a model cannot give lies below the least of the graph's others."""
@@ -20,7 +20,7 @@ _WORSE = 20
 
 def add_scores(
     graphs: Sequence[Tree],
-    candidates: Sequence[Sequence[Candidate]],
+    candidates: Sequence[Sequence[Scored]],
     names: Collection[ScoreName],
     parser: Parser | None = None,
     method: SmatchMethod = "exact",
@@ -66,10 +66,10 @@ def regrouped(log_probs: Sequence[float | None], groups: Sequence[Sequence[Any]]
         yield [worst if value is None else value for value in values]
 
 
-def total(candidate: Candidate, weights: Mapping[ScoreName, float]) -> float:
+def total(candidate: Scored, weights: Mapping[ScoreName, float]) -> float:
     return float(sum(weight * candidate[name] for name, weight in weights.items() if weight))
 
 
-def ranked(candidates: Sequence[Candidate], weights: Mapping[ScoreName, float]) -> list[Candidate]:
+def ranked(candidates: Sequence[Scored], weights: Mapping[ScoreName, float]) -> list[Scored]:
     """Put the best first. Ties keep the model's order."""
     return sorted(candidates, key=lambda candidate: -total(candidate, weights))

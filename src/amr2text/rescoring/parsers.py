@@ -8,6 +8,8 @@ from penman import Tree
 
 from amr2text.amr.restore import Parse
 from amr2text.errors import UserError
+from amr2text.models.hub import folder_of
+from amr2text.models.manifest import MANIFEST, read_manifest
 from amr2text.rescoring.amrlib_folder import AmrlibModel
 from amr2text.rescoring.command import Command
 from amr2text.settings.rescoring import AmrlibParser, CommandParser, FolderParser
@@ -39,11 +41,16 @@ def open_parser(parser: FolderParser | AmrlibParser | CommandParser) -> Parser:
     return ModelParser.load(parser.folder)
 
 
-def parser_at(folder: Path) -> Parser:
-    """Load the parser in a folder, be it ours or amrlib's."""
-    if (folder / "amr2text.json").is_file():
-        return open_parser(FolderParser(folder=folder))
+def parser_at(name: str | Path) -> Parser:
+    """Load the parser in a folder, be it ours or amrlib's, or in a Hugging Face repository."""
+    return open_parser(parser_settings(name))
+
+
+def parser_settings(name: str | Path) -> FolderParser | AmrlibParser:
+    if ((folder := folder_of(name)) / MANIFEST).is_file():
+        read_manifest(folder, "parse")
+        return FolderParser(folder=folder)
     if (folder / "amrlib_meta.json").is_file():
-        return open_parser(AmrlibParser(amrlib=folder))
-    fault = "holds neither amr2text.json nor amrlib_meta.json" if folder.is_dir() else "is not a folder"
+        return AmrlibParser(amrlib=folder)
+    fault = f"holds neither {MANIFEST} nor amrlib_meta.json" if folder.is_dir() else "is not a folder"
     raise UserError(f"{folder} {fault}. Name the folder of an amr2text parser or of an unpacked amrlib one.")

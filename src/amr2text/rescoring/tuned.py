@@ -5,11 +5,10 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from amr2text.errors import UserError
+from amr2text.models.manifest import TUNED
 from amr2text.settings.base import Settings
 from amr2text.settings.decoding import DecodeSettings
 from amr2text.settings.rescoring import Weights
-
-TUNED = "rescoring.json"
 
 
 class Tuned(Settings):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from amr2text.metrics.pooled import pooled
-from amr2text.rescoring.mix import Candidate
+from amr2text.rescoring.mix import Scored
 from amr2text.settings.rescoring import ScoreName, Weights
 
 FLAG_COST = 0.5
@@ -21,7 +21,7 @@ _SHRINKAGE = 0.005
 
 
 def tune(
-    candidates: Sequence[Sequence[Candidate]], statistics: NDArray[np.float64], names: Sequence[ScoreName]
+    candidates: Sequence[Sequence[Scored]], statistics: NDArray[np.float64], names: Sequence[ScoreName]
 ) -> Weights:
     """Weigh the named scores, none but `length` below 0. `statistics` has BLEU's for every candidate."""
     if not names:

@@ -1,14 +1,26 @@
 """What all settings share."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Discriminator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Discriminator
+from pydantic_core import PydanticCustomError
 
-# Path.expanduser would raise on a name such as "~dev.txt".
-UserPath = Annotated[Path, AfterValidator(lambda path: Path(os.path.expanduser(path)))]  # noqa: PTH111
-"""A path that may start with `~`."""
+
+def _expanded(value: Any) -> Any:
+    if not value or not isinstance(value, str | Path):  # an empty one would mean the working directory
+        raise PydanticCustomError("path", "should be a path, not {given}", {"given": repr(value)})
+    # Path.expanduser would raise on a name such as "~dev.txt".
+    path = os.path.expanduser(os.path.expandvars(value) if isinstance(value, str) else value)  # noqa: PTH111
+    if unset := re.match(r"\$\{?(\w+)\}?/", path):
+        raise ValueError(f"the environment variable {unset[1]} is not set. Set it, or write the path out")
+    return path
+
+
+UserPath = Annotated[Path, BeforeValidator(_expanded)]
+"""A path that may start with `~`, and hold environment variables."""
 
 
 class Settings(BaseModel):

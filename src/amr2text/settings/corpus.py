@@ -1,8 +1,6 @@
 """The `corpus` setting: where the graphs and their sentences come from."""
 
-import os
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BeforeValidator
@@ -16,26 +14,19 @@ SPLITS: tuple[Split, ...] = get_args(Split)
 CorpusName = Literal["starter", "little-prince"]
 
 
-def _path(value: Any) -> Any:
-    if not value or not isinstance(value, str | Path):  # an empty one would mean the working directory
-        raise PydanticCustomError("path", "should be a path, not {given}", {"given": repr(value)})
-    return os.path.expandvars(value) if isinstance(value, str) else value
-
-
 def _listed(value: Any) -> Any:
     if not value:
         raise PydanticCustomError("no_files", "name at least one file of graphs")
     return value if isinstance(value, list | tuple) else [value]
 
 
-GivenPath = Annotated[UserPath, BeforeValidator(_path)]
-Files = Annotated[list[GivenPath], BeforeValidator(_listed)]
+Files = Annotated[list[UserPath], BeforeValidator(_listed)]
 
 
 class LdcCorpus(Settings):
     """One of the LDC's AMR releases, with its official split."""
 
-    ldc: GivenPath
+    ldc: UserPath
     """The release's archive, or a folder at any level above its data."""
 
     alignments: bool = False

@@ -29,6 +29,9 @@ class DecodeSettings(Settings):
     """Collapse a phrase that repeats at the end of a sentence."""
     detokenize: bool = True
     """Join the tokens of a model with `targets: tokenised` into ordinary text."""
+    tidy: bool = False
+    """Close the spaces around punctuation, and drop quotes that enclose the sentence or lack a partner. For a
+    model that learnt them from a corpus such as The Little Prince."""
 
     @model_validator(mode="before")
     @classmethod

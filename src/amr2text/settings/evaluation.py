@@ -5,8 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from amr2text.settings.base import Settings
-from amr2text.settings.corpus import GivenPath
+from amr2text.settings.base import Settings, UserPath
 from amr2text.settings.graph import BackboneVectors
 from amr2text.settings.names import Name
 from amr2text.settings.rescoring import AnyParser
@@ -24,7 +23,7 @@ FigureName = Literal[
     "smatch.reentrancies",
     "smatch.srl",
 ]
-ScoredSplit = Literal["dev", "test"]
+HeldOutSplit = Literal["dev", "test"]
 
 DEFAULT_PROTOCOL: ProtocolName = "jamr-lowercased"
 ALSO: tuple[ProtocolName, ...] = (DEFAULT_PROTOCOL, "lowercased", "cased")
@@ -62,7 +61,7 @@ class Published(Settings):
     """The paper and its table."""
     release: Literal["LDC2015E86", "LDC2016E25", "LDC2017T10", "LDC2020T02"]
     """The corpus that they were measured on."""
-    split: ScoredSplit
+    split: HeldOutSplit
     """The split that they were measured on."""
     protocol: ProtocolName
     """How they were measured."""
@@ -81,13 +80,13 @@ class EvaluateSettings(Settings):
     """The costly metrics to add: `meteor` and `bertscore`."""
     parser: AnyParser | None = None
     """Parses each output and the references back, for Smatch. Best not the parser that rescored."""
-    meteor_jar: GivenPath | None = None
+    meteor_jar: UserPath | None = None
     """CMU's meteor-1.5.jar, which switches METEOR on. By default, that of the extra `meteor`."""
     bertscore: BertScoreSettings | None = None
     """Another encoder for BERTScore, which switches it on."""
     baseline: str | None = None
     """The system or external output that the others are tested against. By default, the first system."""
-    external: dict[Name, Annotated[dict[ScoredSplit, GivenPath], Field(min_length=1)]] = Field(
+    external: dict[Name, Annotated[dict[HeldOutSplit, UserPath], Field(min_length=1)]] = Field(
         default_factory=dict
     )
     """Outputs of other systems, by name and then by split: text files with a line for each graph."""
@@ -104,7 +103,7 @@ class EvaluateSettings(Settings):
         return self.bertscore or (BertScoreSettings() if "bertscore" in self.metrics else None)
 
     def wrong_names(
-        self, systems: Iterable[str], running: Iterable[str], splits: list[ScoredSplit]
+        self, systems: Iterable[str], running: Iterable[str], splits: list[HeldOutSplit]
     ) -> Iterator[tuple[tuple[str, ...], str]]:
         """Give the place within this section, and the fault, of every name that leads nowhere."""
         if "smatch" in self.metrics and self.parser is None:

@@ -9,8 +9,8 @@ from pydantic import Field, model_validator
 
 from amr2text.settings.base import Settings, UserPath
 from amr2text.settings.corpora import MoreData
-from amr2text.settings.corpus import Corpus, GivenPath, LdcCorpus
-from amr2text.settings.evaluation import REFERENCES, EvaluateSettings, ScoredSplit
+from amr2text.settings.corpus import Corpus, LdcCorpus
+from amr2text.settings.evaluation import REFERENCES, EvaluateSettings, HeldOutSplit
 from amr2text.settings.families import AnyModel
 from amr2text.settings.names import Name
 from amr2text.settings.rescoring import AnyParser
@@ -42,7 +42,7 @@ class Experiment(Settings):
     """What is scored, by name."""
     run: list[str] | None = Field(default=None, min_length=1)
     """The systems to build. By default, all."""
-    splits: list[ScoredSplit] = Field(default=["dev", "test"], min_length=1)
+    splits: list[HeldOutSplit] = Field(default=["dev", "test"], min_length=1)
     """The splits to generate and score."""
     evaluate: EvaluateSettings = EvaluateSettings()
     """The protocol, the metrics, and what the systems are compared with."""
@@ -54,9 +54,9 @@ class Experiment(Settings):
     """Where every stage's outputs are kept by key."""
     results: UserPath = Path("results")
     """Where each experiment's current outputs are published."""
-    ldc: GivenPath | None = None
+    ldc: UserPath | None = None
     """Stands for a preset's `$ldc`: an LDC release's archive or folder."""
-    glove: GivenPath | None = None
+    glove: UserPath | None = None
     """Stands for a preset's `$glove`: a GloVe text file, or the published zip."""
     parser: AnyParser | None = None
     """Stands for a preset's `$parser`: the folder of an amrlib or amr2text parser, or any other parser."""

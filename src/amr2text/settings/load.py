@@ -101,6 +101,8 @@ def _explain(error: ErrorDetails, values: Any) -> tuple[Place, str]:
 
 def _unknown(key: str) -> str:
     known = {"extends", *_setting_names(Settings)}
+    if key in known and f"{key}s" in known:
+        return f"this setting does not belong here. Perhaps you meant `{key}s`, or check its indentation"
     if key in known:
         return "this setting does not belong here. Check its indentation, and see docs/settings.md"
     if ":" in key:

@@ -122,6 +122,8 @@ class RescoreSettings(Settings):
 
     @model_validator(mode="after")
     def _has_the_parser_that_it_needs(self) -> Self:
+        if not self.scores:
+            raise ValueError("every weight in `mix` is 0, so no score would count. Raise one")
         if needed := sorted(FROM_PARSER.intersection(self.scores)):
             if self.parser is None:
                 raise ValueError(

@@ -99,4 +99,6 @@ def wrong_model(models: Mapping[str, AnyModel], name: str, task: str) -> str | N
         return None
     fault = f"{name!r} has another task" if name in models else f"there is no model {name!r}"
     remedy = f"Choose from: {', '.join(right)}" if right else f"Add a model with `task: {task}`"
+    if task == "parse" and "/" in name:
+        remedy = f"For a folder, write {{folder: {name}}}"
     return f"{fault}. {remedy}"

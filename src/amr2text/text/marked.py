@@ -1,6 +1,7 @@
 """Tokens in the style of LDC's alignment files, where @ marks a side that had no space."""
 
 import re
+from collections.abc import Sequence
 
 from amr2text.text.markup import TAG
 
@@ -28,6 +29,16 @@ def mark(sentence: str) -> str:
     if _TOKENISED.search(sentence):
         return sentence
     return " ".join(token for chunk in _CHUNK.finditer(sentence) for token in _split(chunk[0]))
+
+
+def are_tokenised(sentences: Sequence[str]) -> bool:
+    """Whether these are such tokens already, as far as punctuation tells.
+
+    >>> are_tokenised(['" It rains . "', "Rain"]), are_tokenised(['"It rains."', "Rain"])
+    (True, False)
+    """
+    changed = sum(mark(sentence).split() != sentence.split() for sentence in sentences)
+    return changed <= sum(map(bool, map(_TOKENISED.search, sentences)))
 
 
 def _split(chunk: str) -> list[str]:

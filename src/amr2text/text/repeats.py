@@ -23,6 +23,7 @@ def trim_repeats(sentence: str) -> str:
     """Keep one copy of a phrase that repeats until the end of the sentence, the last copy perhaps cut short.
 
     English repeats itself too, so a word needs four copies, up to four words three, and a longer phrase two.
+    Numbers alone need twice as many.
 
     >>> trim_repeats("We left the town and the farm and the farm and the farm and the fa")
     'We left the town and the farm'
@@ -61,10 +62,13 @@ def _without_opening_capitals(units: list[str]) -> list[str]:
 def _loops(units: list[str]) -> Iterator[_Loop]:
     end = len(units)
     words = [0, *accumulate(unit[0].isalnum() for unit in units)]  # how many come before each place
+    letters = [0, *accumulate(any(map(str.isalpha, unit)) for unit in units)]
     for period, overlap in enumerate(_overlaps(units[::-1])):
         start = end - period - overlap
         phrase = words[end] - words[end - period]
         copies = 4 if phrase == 1 else 3 if phrase < 5 else 2
+        if letters[end] == letters[end - period]:  # 1 000 000 000 000, or 6-4, 6-4, 6-4
+            copies *= 2
         if phrase and words[end] - words[start] >= copies * phrase:
             yield _Loop(start, period, end)
 

@@ -8,7 +8,7 @@ from amr2text.text.detokenize import detokenize
 from amr2text.text.markup import clean
 
 _METADATA = re.compile(r"\s*#+\s*::(?:id|snt|tok)\b")
-_GRAPH = re.compile(r"\s*\(\s*\w+\s*/\s*[^\s()]+(?:\s+:\w|\s*$)")
+_GRAPH = re.compile(r"\s*\(\s*\w+\s*/\s*[^\s()]+(?:\s+:\w|\s*\)?\s*$)")
 
 
 def sentence_of(entry: Entry | Invalid) -> str:
@@ -24,3 +24,12 @@ def first_amr_line(lines: Iterable[str]) -> int | None:
             return number
         on_top = on_top and line.lstrip()[:1] in ("", "#")
     return None
+
+
+def letters_of(sentence: str) -> str:
+    """A sentence is the same whatever its case, spaces and punctuation.
+
+    >>> letters_of("Do n't go , Ada !") == letters_of("don’t go Ada")
+    True
+    """
+    return "".join(filter(str.isalnum, sentence.casefold()))

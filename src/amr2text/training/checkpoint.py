@@ -40,7 +40,8 @@ class Checkpoints:
 
     def __init__(self, folder: Path, model: nn.Module, **stateful: Any) -> None:
         self._folder, self._stateful = folder, stateful
-        self._weights = dict(model.named_parameters())  # a tied matrix is listed once
+        # A tied matrix is listed once. The layers beneath adapters never change.
+        self._weights = {name: p for name, p in model.named_parameters() if ".base_layer." not in name}
         self._saved_best: float | None = None
 
     def model_of(self, row: Row) -> Path:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from penman import Tree
 
-from amr2text.amr.reader import Entry, Invalid, read, refusal
+from amr2text.amr.reader import Entry, Invalid, no_graph, read, refusal
 from amr2text.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ def read_pairs(test: Path, gold: Path, *, skip_invalid: bool = False) -> list[Pa
             f"{gold} has {_count(golds)}. Give the same graphs in the same order."
         )
     if not any(isinstance(item, Entry) for item in golds):
-        raise UserError(f'{gold}:1: the file holds no valid graph. A graph looks like "(r / rain-01)".')
+        raise no_graph(gold)
     _warn_of_order(tests, golds)
     return [Pair(theirs.id, _tree(ours), _tree(theirs)) for ours, theirs in zip(tests, golds, strict=True)]
 

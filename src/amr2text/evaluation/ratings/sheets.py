@@ -123,7 +123,8 @@ def _rows(path: Path) -> Iterator[_Row]:
             may_spill = len(cells) > len(header) or header[after : after + 1] == ["comment"]
             if separator == "," and may_spill and following[0].isdigit() and rating.isdigit():
                 raise UserError(
-                    f'{where}: "{rating},{following[0]}" may be one rating or two cells. Use a point.'
+                    f'{where}: "{rating},{following[0]}" may be one rating or two cells. Use a point in a '
+                    "rating, and a word in a comment."
                 )
             if item or sentence:
                 yield _Row(where, item.lower(), sentence, rating.removeprefix("'"))

@@ -23,7 +23,7 @@ _OVERLAP_CODE = {"metrics.bleu", "metrics.chrf"}
 
 
 @dataclass(frozen=True)
-class Output:
+class PlannedOutput:
     """The sentences of one system, seed and split."""
 
     name: str
@@ -43,18 +43,18 @@ class Costly:
         self._settings = jobs.experiment.evaluate
         self._protocol = BY_NAME[self._settings.protocol]
 
-    def same_parser(self, output: Output) -> bool:
+    def same_parser(self, output: PlannedOutput) -> bool:
         """Whether the evaluating parser also rescored this output. A copy of its folder goes unnoticed."""
         if output.rescore is None or output.rescore.parser is None or self._settings.parser is None:
             return False
         rescoring = self._models.parser(output.rescore.parser, self._jobs.outside())
         return bool(rescoring.identity == self._parser[0].identity)
 
-    def of_meaning(self, output: Output) -> Iterator[Spec]:
+    def of_meaning(self, output: PlannedOutput) -> Iterator[Spec]:
         if self._settings.parser is not None:
             yield self._parse_back(output)
 
-    def of_wording(self, output: Output) -> Iterator[Spec]:
+    def of_wording(self, output: PlannedOutput) -> Iterator[Spec]:
         if self._settings.with_meteor:
             yield self._meteor(output)
         if encoder := self._settings.encoder:
@@ -66,7 +66,7 @@ class Costly:
         outside = self._jobs.outside()
         return self._models.parser(self._settings.parser, outside), outside
 
-    def _parse_back(self, output: Output) -> Spec:
+    def _parse_back(self, output: PlannedOutput) -> Spec:
         parser, outside = self._parser
         arguments = self._settings.model_dump(mode="json", include={"parser"})
         weights = (output.rescore and output.rescore.weights) or {}
@@ -85,14 +85,14 @@ class Costly:
             needs=Needs() if reuse else parsing,
         )
 
-    def _meteor(self, output: Output) -> Spec:
+    def _meteor(self, output: PlannedOutput) -> Spec:
         jar = find_jar(self._settings.meteor_jar)
         hashes = {path: content_hash(self._jobs.store, path) for path in (jar, jar.parent / PARAPHRASES)}
         identity = dict(zip(("jar", "paraphrases"), hashes.values(), strict=True))
         memory_and_time = Needs(memory_gb=3, minutes=10 + self._data.rows(output.split) / 1000)
         return self._add("meteor", output, identity, {"jar": str(jar)}, outside=hashes, needs=memory_and_time)
 
-    def _bertscore(self, output: Output, encoder: BertScoreSettings) -> Spec:
+    def _bertscore(self, output: PlannedOutput, encoder: BertScoreSettings) -> Spec:
         outside, layer = self._jobs.outside(), {"layer": encoder.chosen_layer}
         for_job, for_key = outside.backbone(encoder)
         return self._add(
@@ -106,7 +106,12 @@ class Costly:
         )
 
     def _add(
-        self, stage: str, output: Output, identity: dict[str, Any], arguments: dict[str, Any], **fields: Any
+        self,
+        stage: str,
+        output: PlannedOutput,
+        identity: dict[str, Any],
+        arguments: dict[str, Any],
+        **fields: Any,
     ) -> Spec:
         """Add the job of a metric that reads text, which the protocol prepares."""
         protocol = {"protocol": self._protocol.name}

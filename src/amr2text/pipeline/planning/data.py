@@ -47,7 +47,7 @@ class Data:
         settings, skip_invalid = self._jobs.experiment.corpora[name], self._jobs.experiment.skip_invalid
         kind: Literal["graphs", "text"] = "graphs" if isinstance(settings, GoldData) else "text"
         files = files_of(getattr(settings, kind), f"corpora.{name}.{kind}")
-        source = Source(split="train", files=files, skip_invalid=skip_invalid)
+        source = Source(split="train", files=files, skip_invalid=skip_invalid, corpus=name)
         more = MoreSource(kind=kind, source=source, held_out=[self.sources["dev"], self.sources["test"]])
 
         def measure() -> dict[str, Any]:

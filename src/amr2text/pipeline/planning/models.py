@@ -16,13 +16,14 @@ from amr2text.settings.model import OWN_CORPUS, ModelSettings
 from amr2text.settings.rescoring import AnyParser
 
 _NOT_TRAINING = {
+    "amr.files",
     "training.dev",
     "models.shared_prefix",
     "models.folded_beams",
     "models.plain_decoder",
     "models.graph_transformer.stepping",
 }
-"""The search and the metrics, which only choose a training's best epoch."""
+"""The search and the metrics, which only choose a training's best epoch, and the opening of AMR files."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 from amr2text.metrics.hypotheses import read_hypotheses
 from amr2text.metrics.protocols import BY_NAME, row_name
-from amr2text.pipeline.planning.costly import Costly, Output
+from amr2text.pipeline.planning.costly import Costly, PlannedOutput
 from amr2text.pipeline.planning.data import Data
 from amr2text.pipeline.planning.jobs import Jobs, with_seed
 from amr2text.pipeline.planning.models import Models
@@ -62,7 +62,7 @@ class Scoring:
         rescore: RescoreSettings | None = None,
     ) -> dict[str, Any]:
         folder, roles = folder or system, {f"part{n}": job for n, job in enumerate(parts, 1)}
-        output = Output(f"{folder}.{split}", split, roles, rescore)
+        output = PlannedOutput(f"{folder}.{split}", split, roles, rescore)
         self._evaluate(output, wording=kind != "references")
         return {
             **{"system": system, "seed": None, "split": split, "folder": folder, "model": None, "kind": kind},
@@ -70,7 +70,7 @@ class Scoring:
             "published": self._published(system, split),
         }
 
-    def _evaluate(self, output: Output, *, wording: bool) -> Spec:
+    def _evaluate(self, output: PlannedOutput, *, wording: bool) -> Spec:
         """The references have no `wording` to score: they would be compared with themselves."""
         jobs = [*(self._costly.of_wording(output) if wording else ()), *self._costly.of_meaning(output)]
         costly, protocols = {job.stage: job for job in jobs}, self._protocols if wording else []
