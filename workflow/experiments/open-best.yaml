@@ -17,6 +17,8 @@ models:
     backbone: google/flan-t5-large
     input: compact
     lora: {rank: 16}
+    link: relation
+    distance: true
     mix: {guidelines: 0.25, bio: 0.04}
     augment: {swap: 0.5}
     train: {epochs: 2, dev_every: 2, batch_size: 8, learning_rate: 1e-3}
@@ -31,7 +33,7 @@ models:
 systems:
   best:
     model: best
-    decode: &beam {beam: 10, tidy: true}
+    decode: &beam {beam: 30, tidy: true}
     rescore: {parser: parser, mix: [model, length, channel, consensus, fidelity]}
   length-tuned: {model: best, decode: *beam, rescore: {mix: [model, length]}}
   beam: {model: best, decode: *beam}
