@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from amr2text.errors import UserError
 from amr2text.models.manifest import MANIFEST
@@ -16,13 +17,22 @@ def folder_of(model: str | Path, revision: str | None = None) -> Path:
     path = Path(model).expanduser()
     if not _REPOSITORY.fullmatch(path.as_posix()) or path.parent.exists():
         return path
-    from huggingface_hub import hf_hub_download, snapshot_download  # slow to import, and seldom needed
+    from huggingface_hub import hf_hub_download  # slow to import, and seldom needed
 
     with downloading(
         f"{model}: there is no such folder, and Hugging Face gave no amr2text model of that name"
     ):
         commit = Path(hf_hub_download(str(path), MANIFEST, revision=revision)).parent.name
-        return Path(snapshot_download(str(path), revision=commit, allow_patterns=["*.json", "*.safetensors"]))
+        return snapshot(str(path), commit, ["*.json", "*.safetensors"])
+
+
+def snapshot(name: str, commit: str, wanted: list[str]) -> Path:
+    """Give the folder with the files at the top of a repository that match these patterns."""
+    from huggingface_hub import is_offline_mode, snapshot_download
+
+    files: dict[str, Any] = {"allow_patterns": wanted, "ignore_patterns": "*/*"}
+    # Unless it is told, huggingface_hub 1.33 asks for a commit's listing even in offline mode.
+    return Path(snapshot_download(name, revision=commit, local_files_only=is_offline_mode(), **files))
 
 
 @contextmanager
