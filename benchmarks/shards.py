@@ -14,9 +14,11 @@ import time
 from itertools import cycle, islice
 from pathlib import Path
 
+import pyarrow.parquet as pq
+
 from amr2text.amr.files import read_lines
 from amr2text.corpus.sharding import write_shards
-from amr2text.corpus.shards import count_rows, shard_paths
+from amr2text.corpus.shards import shard_paths
 from amr2text.corpus.sources import Source
 from benchmarks.memory import peak_memory
 
@@ -40,7 +42,7 @@ def measure(files: list[Path], graphs: int) -> list[str]:
         write_shards(Source(split="train", files=[corpus]), shards)
         cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
         peak = peak_memory()
-        rows = count_rows(shards)
+        rows = sum(pq.read_metadata(path).num_rows for path in shard_paths(shards))
         return [
             str(rows),
             f"{corpus.stat().st_size / 1e6:.0f}",

@@ -118,7 +118,7 @@ def _of_meaning(
     hypotheses: list[str], references: "References", parser: Path | None, listed: Path | None
 ) -> Iterator["Result"]:
     """The scores that compare sentences with graphs."""
-    if (graphs := references.graphs) is None:
+    if not any(graphs := references.graphs or []):
         return
     from amr2text.metrics.flagged import flag_each, flagged
 

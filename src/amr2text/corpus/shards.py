@@ -67,11 +67,6 @@ def read_shards(
         start, stop = start - count, stop - count
 
 
-def count_rows(folder: Path) -> int:
-    """Count a split's graphs, skipped ones included, without reading them."""
-    return sum(shard.metadata.num_rows for shard in _open_each(folder))
-
-
 def read_metadata(folder: Path) -> dict[str, str]:
     """What was noted about the split as a whole."""
     metadata = pq.read_schema(shard_path(folder, 0)).metadata or {}

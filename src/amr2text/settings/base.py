@@ -35,10 +35,12 @@ class Settings(BaseModel):
     )
 
 
-def by_key(*keys: str, message: str) -> Discriminator:
-    """Tell the kinds of a setting apart by a key that each has. Their tags are `from KEY`."""
+def by_key(*keys: str, message: str, or_name: bool = False) -> Discriminator:
+    """Tell the kinds of a setting apart by a key that each has. Their tags are `from KEY`, or `a name`."""
 
     def kind(value: Any) -> str | None:
+        if or_name and isinstance(value, str | int):
+            return "a name"
         given = dict(value) if isinstance(value, dict | Settings) else {}
         return next((f"from {key}" for key in keys if key in given), None)
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 
-from amr2text.settings.base import Settings, UserPath
+from amr2text.settings.base import Settings, UserPath, by_key
 
 SmatchMethod = Literal["exact", "package"]
 ScoreName = Literal["model", "length", "smatch", "channel", "consensus", "fidelity"]
@@ -56,23 +56,15 @@ class CommandParser(Settings):
         return command
 
 
-def _kind(parser: Any) -> str | None:
-    """Tell the kinds of parser apart, so that a mistake gets one message instead of four."""
-    if isinstance(parser, str | int):
-        return "name"
-    keys = dict(parser) if isinstance(parser, dict | Settings) else {}
-    return next((key for key in ("folder", "amrlib", "command") if key in keys), None)
-
-
 AnyParser = Annotated[
-    Annotated[str, Tag("name")]
-    | Annotated[FolderParser, Tag("folder")]
-    | Annotated[AmrlibParser, Tag("amrlib")]
-    | Annotated[CommandParser, Tag("command")],
-    Discriminator(
-        _kind,
-        custom_error_type="parser",
-        custom_error_message="Give a model's name, {folder: PATH}, {amrlib: PATH} or {command: [...]}",
+    Annotated[str, Tag("a name")]
+    | Annotated[FolderParser, Tag("from folder")]
+    | Annotated[AmrlibParser, Tag("from amrlib")]
+    | Annotated[CommandParser, Tag("from command")],
+    by_key(
+        *("folder", "amrlib", "command"),
+        message="Give a model's name, {folder: PATH}, {amrlib: PATH} or {command: [...]}",
+        or_name=True,
     ),
 ]
 
