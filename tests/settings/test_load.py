@@ -36,7 +36,8 @@ def load(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("path", [ROOT / "config.yaml", *ROOT.glob("workflow/experiments/*.yaml")], ids=str)
-def test_the_shipped_configs_are_valid(path):
+def test_the_shipped_configs_are_valid(path, monkeypatch):
+    monkeypatch.setenv("AMR2TEXT_DATA", "data")
     supplied = (
         {"ldc": "amr.tgz", "glove": "glove.zip", "parser": "parser"}
         if "-table-" in path.name or "ldc" in path.name
