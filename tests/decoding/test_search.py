@@ -69,7 +69,7 @@ def enumerate_outputs(table, limit, reward=0.0, expected=0, tokens=(A, B, C)):
     for length in range(1, limit + 1):
         for output in itertools.product(tokens, repeat=length):
             log_prob = sum(math.log(table(output[:i])[token]) for i, token in enumerate((*output, END)))
-            scored[spell(output)] = log_prob + reward * min(length, expected)
+            scored[spell(output)] = log_prob + reward * min(length, expected) * (length < limit)
     return sorted(scored.items(), key=lambda item: -item[1])
 
 

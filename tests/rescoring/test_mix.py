@@ -91,3 +91,12 @@ def test_a_damaged_file_of_weights_is_refused(trained, tmp_path):
     (tmp_path / "rescoring.json").write_text('{"weights": ')
     with pytest.raises(amr2text.UserError, match=r"rescoring\.json: damaged"):
         amr2text.load(tmp_path)
+
+
+def test_a_reward_for_length_never_chooses_a_loop():
+    loop, sentence = (
+        {"length": 50, "smatch": 1, "finished": False},
+        {"length": 5, "smatch": 0, "finished": True},
+    )
+    assert ranked([loop, sentence], {"length": 1}) == [sentence, loop]
+    assert ranked([loop, sentence], {"smatch": 1}) == [loop, sentence]

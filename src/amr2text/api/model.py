@@ -153,7 +153,8 @@ class LoadedModel:
         if given.get("top_p") is None:
             defaults["beam"] = max(defaults["beam"], n_best)
         else:
-            defaults = {"samples": max(defaults["beam"], n_best) if rescored else n_best}
+            samples = max(defaults["beam"], n_best) if rescored else n_best
+            defaults |= {"beam": 1, "length_reward": None, "samples": samples}
         try:
             settings = DecodeSettings.model_validate(defaults | given)
         except ValidationError as error:

@@ -22,7 +22,7 @@ class Hypothesis:
     log_prob: float
     """The model's, summed over the tokens and the end token."""
     score: float
-    """`log_prob` plus the length reward."""
+    """`log_prob` plus the length reward, which an output that runs to the length limit does not get."""
     tokens: int
     finished: bool
     """False if the length limit ended it."""
@@ -114,8 +114,8 @@ class Search(ABC):
             rows.tolist(), slots.tolist(), outputs, log_probs[rows, slots].tolist(), strict=True
         ):
             input_ = self.inputs[row]
-            score = log_prob + self.goal.reward * min(self.length, self.goal.expected[input_])
             finished = self.length < self.goal.limits[input_]
+            score = log_prob + finished * self.goal.reward * min(self.length, self.goal.expected[input_])
             hypothesis = Hypothesis(self.goal.render(tokens, input_), log_prob, score, self.length, finished)
             ended.append((input_, slot, hypothesis))
         return ended

@@ -71,5 +71,9 @@ def total(candidate: Scored, weights: Mapping[ScoreName, float]) -> float:
 
 
 def ranked(candidates: Sequence[Scored], weights: Mapping[ScoreName, float]) -> list[Scored]:
-    """Put the best first. Ties keep the model's order."""
-    return sorted(candidates, key=lambda candidate: -total(candidate, weights))
+    """Put the best first. Ties keep the model's order.
+
+    A reward for length would favour loops, so under it those that ran to the length limit come last.
+    """
+    rewarded = weights.get("length", 0) > 0
+    return sorted(candidates, key=lambda one: (rewarded and not one["finished"], -total(one, weights)))
