@@ -9,6 +9,8 @@ models:
     family: seq2seq
     backbone: google/flan-t5-large
     input: compact
+    link: relation
+    distance: true
     augment: {swap: 0.3}
     train: {epochs: 8, batch_size: 8, accumulation: 4, learning_rate: 2e-4}
   parser:
@@ -21,7 +23,7 @@ models:
 systems:
   best:
     model: best
-    decode: &beam {beam: 10}
+    decode: &beam {beam: 30}
     rescore: &mix {parser: parser, mix: [model, length, channel, consensus, fidelity]}
   length-tuned: {model: best, decode: *beam, rescore: {mix: [model, length]}}
   best-on-shuffled: {model: best, decode: *beam, rescore: *mix, shuffle: true}
