@@ -5,6 +5,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import huggingface_hub.errors
 import penman
 import pytest
 from tiny import starter_rows
@@ -96,6 +97,22 @@ except amr2text.UserError as error:
     sentence, refusal = run.stdout.splitlines()
     assert [sentence] == amr2text.load(trained("t5")).generate([GRAPH])
     assert refusal.startswith("someone/else: there is no such folder, and Hugging Face gave no")
+
+
+def test_a_fault_of_the_hubs_client_is_a_message(monkeypatch):
+    def refuse(*_, **__):
+        raise huggingface_hub.errors.HTTPError("403 from the proxy")
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
+    with pytest.raises(amr2text.UserError, match=r"network.*403 from the proxy"):
+        amr2text.load("someone/tiny")
+
+
+def test_likely_mistakes_in_a_call_are_named(generator):
+    with pytest.raises(amr2text.UserError, match="call `candidates`"):
+        generator.generate([GRAPH], n_best=2)
+    with pytest.raises(amr2text.UserError, match="load it first"):
+        generator.generate([GRAPH], parser="models/parser")
 
 
 def test_scores_of_known_cases(cases):

@@ -67,17 +67,17 @@ def test_rescored_json_is_ordered_by_smatch_and_then_by_the_model(trained):
 
 
 def test_parses_can_be_read_back_and_a_failure_keeps_its_place(trained):
-    parser, lines = trained("t5", "parse"), [SENTENCES[0], "qz " * 900, "", SENTENCES[1], ""]
+    parser, lines = trained("t5", "parse"), [SENTENCES[0], "qz " * 900, "", SENTENCES[1]]
     run = invoke("parse", parser, lines=lines)
-    first, failed, blank, last = scan(run.stdout.splitlines(), "out")
+    first, failed, last = scan(run.stdout.splitlines(), "out")
     assert [(item.id, item.sentence) for item in (first, last)] == list(zip("14", SENTENCES, strict=True))
     assert [first.tree, last.tree] == [parse.tree for parse in amr2text.load(parser).parse(SENTENCES)]
-    assert (failed.id, blank.id) == ("2", "3") and "stdin:2: not parsed" in run.stderr
+    assert failed.id == "2" and "stdin:2: not parsed" in run.stderr
     graphs = [
         json.loads(line)["graph"]
         for line in invoke("parse", parser, "--json", lines=lines).stdout.splitlines()
     ]
-    assert graphs == [encode(first.tree), None, None, encode(last.tree)]
+    assert graphs == [encode(first.tree), None, encode(last.tree)]
 
 
 def test_the_wrong_model_or_an_empty_input_is_refused(trained):

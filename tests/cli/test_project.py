@@ -57,6 +57,7 @@ def test_the_installed_package_runs_an_experiment_elsewhere(source, backbone, tm
     outside = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     program = environment / "bin" / "amr2text"
     run(program, "init", folder, env=outside)
+    assert (folder / "docs" / "settings.md").is_file()
     config = yaml.safe_load((folder / "config.yaml").read_text())
     changes = tiny_demo(backbone, epochs=1, batch_size=32) | {
         "extends": "config.yaml",

@@ -3,7 +3,6 @@
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
@@ -39,7 +38,8 @@ def parse(
 
     # Torch takes seconds to import, so the likely mistakes are looked for first.
     read_manifest(model := folder_of(model), "parse")
-    chunks = batched(_numbered(file), CHUNK)
+    lines = ((number, line) for number, line in enumerate(read_lines(file), 1) if line.strip())
+    chunks = batched(lines, CHUNK)
     if (first := next(chunks, None)) is None:
         raise UserError(f"{name_of(file)}:1: the file holds no sentence. Write one a line.")
     if position := first_amr_line(line for _, line in first):
@@ -58,15 +58,6 @@ def parse(
             print((_as_json if as_json else _as_penman)(number, " ".join(line.split()), result))
         sys.stdout.flush()
     print("Parses:", ", ".join(f"{count} {status}" for status, count in counts.items()), file=sys.stderr)
-
-
-def _numbered(file: Path | None) -> Iterator[tuple[int, str]]:
-    """A blank line keeps its place, as a system's empty sentence must, unless only blank ones follow."""
-    last = 0
-    for number, line in enumerate(read_lines(file), 1):
-        if line.strip():
-            yield from ((blank, "") for blank in range(last + 1, number))
-            yield (last := number), line
 
 
 def _as_penman(number: int, sentence: str, result: Parse) -> str:
