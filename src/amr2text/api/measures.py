@@ -7,7 +7,7 @@ from amr2text.api.inputs import Graph, texts, tree, trees
 from amr2text.errors import UserError
 from amr2text.metrics.protocols import BY_NAME, score_text
 from amr2text.metrics.result import Result
-from amr2text.settings.evaluation import DEFAULT_PROTOCOL, ProtocolName
+from amr2text.settings.metrics import DEFAULT_PROTOCOL, ProtocolName
 from amr2text.text.marked import are_tokenised
 
 

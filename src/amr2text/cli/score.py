@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, get_args
 import typer
 
 from amr2text.errors import UserError
-from amr2text.settings.evaluation import ALSO, DEFAULT_PROTOCOL, BertScoreSettings, MetricName, ProtocolName
+from amr2text.settings.metrics import ALSO, DEFAULT_PROTOCOL, MetricName, ProtocolName
 
 if TYPE_CHECKING:
     from amr2text.metrics.files import References
@@ -98,6 +98,8 @@ def _meteor(jar: Path | None, *, norm: bool) -> "Metric":
 
 
 def _bertscore(model: str | None, layer: int | None) -> "Metric":
+    from amr2text.settings.evaluation import BertScoreSettings
+
     try:
         settings = BertScoreSettings(backbone=model or BertScoreSettings().backbone, layer=layer)
     except ValueError:

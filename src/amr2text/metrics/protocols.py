@@ -8,7 +8,7 @@ from functools import partial
 from amr2text.metrics.bleu import bleu
 from amr2text.metrics.chrf import chrf, chrf_plus_plus, popovic
 from amr2text.metrics.result import Result
-from amr2text.settings.evaluation import ALSO, DEFAULT_PROTOCOL, ProtocolName
+from amr2text.settings.metrics import ALSO, DEFAULT_PROTOCOL, ProtocolName
 from amr2text.text.jamr import tokenize
 from amr2text.text.marked import mark
 

@@ -7,11 +7,10 @@ from pydantic import Field, model_validator
 
 from amr2text.settings.base import Settings, UserPath
 from amr2text.settings.graph import BackboneVectors
+from amr2text.settings.metrics import ALSO, DEFAULT_PROTOCOL, MetricName, ProtocolName
 from amr2text.settings.names import Name
 from amr2text.settings.rescoring import AnyParser
 
-ProtocolName = Literal["jamr-lowercased", "lowercased", "cased", "gpt-too", "graph-reconstruction", "spring"]
-MetricName = Literal["bleu", "chrf", "chrf++", "chrf++.popovic", "flagged", "meteor", "bertscore", "smatch"]
 FigureName = Literal[
     MetricName,
     "smatch.damonte",
@@ -25,8 +24,6 @@ FigureName = Literal[
 ]
 HeldOutSplit = Literal["dev", "test"]
 
-DEFAULT_PROTOCOL: ProtocolName = "jamr-lowercased"
-ALSO: tuple[ProtocolName, ...] = (DEFAULT_PROTOCOL, "lowercased", "cased")
 REFERENCES = "references"
 """The name of the row that scores the references themselves."""
 
