@@ -8,7 +8,7 @@ from amr2text.errors import UserError
 from amr2text.metrics.bleu import bleu
 from amr2text.metrics.chrf import chrf, chrf_plus_plus
 from amr2text.metrics.protocols import BY_NAME, score_text
-from amr2text.settings.evaluation import ProtocolName
+from amr2text.settings.metrics import ProtocolName
 
 
 def values(hypotheses, references):

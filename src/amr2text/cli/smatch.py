@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from amr2text.errors import UserError
-from amr2text.settings.rescoring import SmatchMethod
+from amr2text.settings.metrics import SmatchMethod
 
 
 def smatch(

@@ -8,7 +8,6 @@ from typing import Any, Literal
 from amr2text.amr.files import read_lines
 from amr2text.amr.reader import scan
 from amr2text.corpus.examples import examples
-from amr2text.corpus.shards import SCHEMA
 from amr2text.corpus.sources import Source
 from amr2text.errors import UserError
 from amr2text.settings.base import Settings
@@ -50,6 +49,8 @@ def _sentences(source: Source) -> list[str]:
 
 
 def _lines(files: Iterable[Path]) -> Iterator[dict[str, Any]]:
+    from amr2text.corpus.shards import SCHEMA  # pyarrow is slow to import, and planning seldom needs it
+
     for path in files:
         is_amr = first_amr_line(read_lines(path))
         lines = map(sentence_of, scan(read_lines(path), str(path))) if is_amr else read_lines(path)

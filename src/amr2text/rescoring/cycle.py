@@ -11,7 +11,7 @@ from amr2text.amr.restore import Parse
 from amr2text.amr.smatch.score import smatch
 from amr2text.errors import UserError
 from amr2text.rescoring.parsers import Parser
-from amr2text.settings.rescoring import SmatchMethod
+from amr2text.settings.metrics import SmatchMethod
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,8 @@ from amr2text.metrics.fidelity.check import flags
 from amr2text.rescoring.consensus import consensus
 from amr2text.rescoring.cycle import rescore
 from amr2text.rescoring.parsers import Channel, Parser
-from amr2text.settings.rescoring import ScoreName, SmatchMethod
+from amr2text.settings.metrics import SmatchMethod
+from amr2text.settings.rescoring import ScoreName
 
 Scored = dict[str, Any]
 """A candidate's `sentence` and `log_prob`, and then each score by name. With `smatch` comes the `parse`."""

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 
 from amr2text.settings.base import Settings, UserPath, by_key
+from amr2text.settings.metrics import SmatchMethod
 
-SmatchMethod = Literal["exact", "package"]
 ScoreName = Literal["model", "length", "smatch", "channel", "consensus", "fidelity"]
 Weights = dict[ScoreName, float]
 

@@ -8,7 +8,7 @@ from amr2text.amr.smatch import fine_grained
 from amr2text.amr.smatch.differences import Differences, differences
 from amr2text.amr.smatch.pairs import Pair
 from amr2text.amr.smatch.score import Score, signature, smatch
-from amr2text.settings.rescoring import SmatchMethod
+from amr2text.settings.metrics import SmatchMethod
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from penman import Tree
 from amr2text.amr.smatch import package
 from amr2text.amr.smatch.alignment import align
 from amr2text.amr.smatch.triples import Triples, triples
-from amr2text.settings.rescoring import SmatchMethod
+from amr2text.settings.metrics import SmatchMethod
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from amr2text.pipeline.spec import Spec
 from amr2text.pipeline.store import RECORD, read_json
 from amr2text.rescoring.mix import add_scores, ranked, total
 from amr2text.rescoring.parsers import Parser
-from amr2text.settings.rescoring import FROM_PARSER, RescoreSettings, ScoreName, SmatchMethod, Weights
+from amr2text.settings.metrics import SmatchMethod
+from amr2text.settings.rescoring import FROM_PARSER, RescoreSettings, ScoreName, Weights
 
 
 def run(spec: Spec) -> dict[str, Any]:
