@@ -1,5 +1,6 @@
 """Writing so that a kill, a full disk or a dead node leaves all of a thing or none."""
 
+import hashlib
 import os
 import shutil
 import uuid
@@ -46,3 +47,8 @@ def write_whole(path: Path, content: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

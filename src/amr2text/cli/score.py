@@ -80,7 +80,7 @@ def score(
     if "bertscore" in wanted or bertscore_model or bertscore_layer:
         costly.append(_bertscore(bertscore_model, bertscore_layer))
 
-    results = score_text(hypotheses, references.sentences, protocol, ALSO, references.tokens)
+    results = score_text(hypotheses, references.sentences, protocol, ALSO, texts)
     results += own.apply(costly, hypotheses, texts) if costly else []
     results += _of_meaning(hypotheses, references, parser, hyp if flags else None)
     if as_json:

@@ -19,10 +19,15 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class References:
     sentences: list[str]
-    tokens: list[str] | None
-    """Those of an alignment file, or a text file's own lines if they are tokenised. Else None."""
     graphs: list[Tree | None] | None = None
     """Those of an AMR file, with None for an invalid one."""
+    aligned: list[str] | None = None
+    """The tokens of an alignment file."""
+
+    @property
+    def tokens(self) -> list[str] | None:
+        """Those of an alignment file, or a text file's own lines if they are tokenised. Else None."""
+        return self.sentences if self.graphs is None and are_tokenised(self.sentences) else self.aligned
 
 
 def read_pairs(hypothesis_file: Path, reference_file: Path) -> tuple[list[str], References]:
@@ -46,7 +51,7 @@ def _of_text(lines: list[str], path: Path) -> References:
     refuse_tables(path, lines)
     if empty := [n for n, reference in enumerate(lines, 1) if not reference.strip()]:
         logger.warning("%s:%d: empty reference, scored as such (%d in all).", path, empty[0], len(empty))
-    return References(lines, lines if are_tokenised(lines) else None)
+    return References(lines)
 
 
 def _of_graphs(lines: list[str], path: Path) -> References:
@@ -64,4 +69,4 @@ def _of_graphs(lines: list[str], path: Path) -> References:
         raise UserError("\n".join(faults))
     tokens = [entry.tokens for entry in entries if entry.tokens and not entry.sentence]
     graphs = [None if isinstance(entry, Invalid) else entry.tree for entry in entries]
-    return References(sentences, tokens if len(tokens) == len(entries) else None, graphs)
+    return References(sentences, graphs, tokens if len(tokens) == len(entries) else None)

@@ -1,11 +1,11 @@
 """Self-contained model folders."""
 
-import hashlib
 import json
 from pathlib import Path
 
 import torch
 
+from amr2text.disk import sha256_of
 from amr2text.errors import UserError
 from amr2text.models.base import Model
 from amr2text.models.manifest import MANIFEST, Manifest
@@ -21,7 +21,7 @@ def save_model(model: Model, folder: Path) -> None:
     decode = GREEDY if model.settings.task == "parse" else DecodeSettings()
     lengths = {name: getattr(model, name) for name in _LENGTHS}
     model.eval().save(folder, decode)
-    sha256 = {path.name: _sha256(path) for path in sorted(folder.glob("*.safetensors"))}
+    sha256 = {path.name: sha256_of(path) for path in sorted(folder.glob("*.safetensors"))}
     manifest = Manifest.model_validate(
         {"model": model.settings, "decode": decode, "sha256": sha256, **lengths}
     )
@@ -34,7 +34,7 @@ def load_model(folder: Path, manifest: Manifest, device: str | None = None) -> M
     device = _usable(device)
     model = family(manifest.model.family).load(manifest.model, folder)
     for path in folder.glob("*.safetensors"):
-        if path.name in manifest.sha256 and _sha256(path) != manifest.sha256[path.name]:
+        if path.name in manifest.sha256 and sha256_of(path) != manifest.sha256[path.name]:
             raise UserError(
                 f"{path}: damaged, since its checksum has changed. Copy the model folder again. "
                 f"If you changed the weights on purpose, remove `sha256` from {MANIFEST}."
@@ -42,11 +42,6 @@ def load_model(folder: Path, manifest: Manifest, device: str | None = None) -> M
     for name in _LENGTHS:
         setattr(model, name, getattr(manifest, name))
     return model.to(device).eval()
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _check_json(folder: Path) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from amr2text.disk import seal, write_whole
+from amr2text.disk import seal, sha256_of, write_whole
 from amr2text.errors import UserError
 from amr2text.models.manifest import CARD, MANIFEST, TUNED
 
@@ -104,16 +104,12 @@ def content_hash(store: Path, path: Path) -> str:
             )
         return key_of({file.relative_to(path).as_posix(): content_hash(store, file) for file in files})
 
-    def compute() -> str:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-
     stat = path.stat()
     if stat.st_size <= _ALWAYS_HASHED:
-        return compute()
+        return sha256_of(path)
     # A program can set mtime back, but not ctime.
     state = [str(path.resolve()), stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns]
-    return str(remembered(store, "hashes", state, compute))
+    return str(remembered(store, "hashes", state, lambda: sha256_of(path)))
 
 
 def _visible_files(folder: Path) -> Iterator[Path]:
